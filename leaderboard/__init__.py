@@ -1,0 +1,1 @@
+"""Run folders in; tables, comparisons, plots and the report out."""

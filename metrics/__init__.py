@@ -1,0 +1,1 @@
+"""Pure scoring functions. Nothing here knows about tasks or lmms-eval."""

@@ -1,0 +1,3 @@
+from punsuite.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `punsuite` command: one module for each subcommand."""

@@ -1,0 +1,68 @@
+"""The two ways in which answers are compared."""
+
+from __future__ import annotations
+
+import unicodedata
+
+_ARTICLES = ("a", "an", "the")
+_APOSTROPHES = frozenset("'`´ʼ‘’")
+# Accents are ignored in the Latin, Greek and Cyrillic scripts. Other scripts' marks are vowels or voicing.
+_ACCENTS = range(0x300, 0x370)
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def _is_punctuation(char: str) -> bool:
+    if char.isascii():
+        return not char.isalnum() and not char.isspace()
+    category = unicodedata.category(char)
+    return category[0] == "P" or category == "Cf" or char in _APOSTROPHES or char == "\ufe0f"
+
+
+def plain_tokens(text: str) -> list[str]:
+    """The words for `exact_match` and `token_f1`: lower case, without punctuation."""
+    lowered = unicodedata.normalize("NFC", text).lower()
+    return "".join(char for char in lowered if not _is_punctuation(char)).split() or lowered.split()
+
+
+def words(text: str) -> list[str]:
+    """The words of `text` without case, accents or apostrophes. Other punctuation separates words."""
+    folded = unicodedata.normalize("NFKD", text.replace("´", "'")).casefold().translate(_UNDECOMPOSED)
+    kept = (char for char in folded if char not in _APOSTROPHES and ord(char) not in _ACCENTS)
+    return "".join(" " if _is_punctuation(char) else char for char in kept).split()
+
+
+def answer_key(text: str) -> str:
+    """`text` without case, accents, punctuation, spacing or a leading article. Pure punctuation is kept."""
+    parts = words(text)
+    if len(parts) > 1 and parts[0] in _ARTICLES:
+        parts = parts[1:]
+    return "".join(parts) or "".join(text.split())
+
+
+def answer_keys(text: str) -> set[str]:
+    """The key with and without a leading article, so that "a maze" equals both "maze" and "amaze"."""
+    return {answer_key(text), "".join(words(text))} - {""}
+
+
+def same_answer(first: str, second: str) -> bool:
+    """The `accuracy` rule."""
+    return not answer_keys(first).isdisjoint(answer_keys(second))
+
+
+def answer_spans(tokens: list[str], answer: str) -> list[tuple[int, int]]:
+    """The runs `[start, stop)` of whole `tokens` (from `words`) that spell `answer`, however it is spaced."""
+    key = answer_key(answer)
+    spans = []
+    for start in range(len(tokens)):
+        joined, stop = "", start
+        while stop < len(tokens) and len(joined) < len(key) and key.startswith(joined):
+            joined += tokens[stop]
+            stop += 1
+        if key and joined == key:
+            spans.append((start, stop))
+    return spans
+
+
+def mentions(text: str, answer: str) -> bool:
+    """Whether `text` spells out `answer` in whole words. For finding leaks, never for scoring."""
+    return bool(answer_spans(words(text), answer))

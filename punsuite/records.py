@@ -1,0 +1,116 @@
+"""Puzzles in memory. `punsuite.record_format` converts them to and from stored records."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+HOP_TYPES = ("recognition", "spatial", "linguistic", "multihop")
+
+# In the order of their ids in Puzzled by Puzzles (Lee et al., 2025).
+SKILLS = {
+    "AN": "absence or negation",
+    "FS": "font style or size",
+    "IR": "image recognition",
+    "LWM": "letter and word manipulation",
+    "PW": "phonetics and wordplay",
+    "QMR": "quantity and mathematics",
+    "SPR": "spatial and positional reasoning",
+    "SS": "symbolic substitution",
+    "TO": "text orientation",
+    "TR": "text recognition",
+    "VMCR": "visual metaphor and cultural reference",
+}
+
+_VARIANT = re.compile(r"(.+)_(p\d+)", re.DOTALL)
+
+
+def split_id(puzzle_id: str) -> tuple[str, str | None]:
+    """`m00001_p2` gives `("m00001", "p2")`; an id with no `_pN` is a subject with one prompt."""
+    found = _VARIANT.fullmatch(puzzle_id)
+    return (found[1], found[2]) if found else (puzzle_id, None)
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: str
+    aliases: tuple[str, ...] = ()
+
+
+def accepted(answers: Iterable[Answer]) -> tuple[str, ...]:
+    """Every value and alias, the first value first."""
+    return tuple(form for answer in answers for form in (answer.value, *answer.aliases))
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One step of a solution. `depends_on` is None where the record does not say."""
+
+    hop_id: int | str
+    hop_type: str
+    question: str
+    answers: tuple[Answer, ...]
+    reasoning: str = ""
+    depends_on: tuple[int | str, ...] | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def accepted(self) -> tuple[str, ...]:
+        return accepted(self.answers)
+
+    @property
+    def category(self) -> str:
+        """The hop type, but `text` for a recognition hop whose record says `"recognises": "text"`."""
+        return "text" if self.hop_type == "recognition" and self.extra.get("recognises") == "text" else self.hop_type
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """One image with one prompt. `image` is absolute, and need not exist until a model is asked."""
+
+    id: str
+    answers: tuple[Answer, ...]
+    image: Path | None = None
+    prompt: str | None = None
+    hops: tuple[Hop, ...] = ()
+    references: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    caption: str | None = None
+    options: tuple[str, ...] = ()
+    difficulty: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def subject(self) -> str:
+        return split_id(self.id)[0]
+
+    @property
+    def variant(self) -> str:
+        return split_id(self.id)[1] or "p1"
+
+    @property
+    def answer(self) -> str:
+        return self.answers[0].value
+
+    @property
+    def accepted(self) -> tuple[str, ...]:
+        return accepted(self.answers)
+
+
+@dataclass(frozen=True)
+class PuzzleSet:
+    """`source` reopens the set through `data_builders.sources.open_set`; `examples` are shown, never scored."""
+
+    name: str
+    source: str
+    puzzles: tuple[Puzzle, ...]
+    examples: tuple[Puzzle, ...] = ()
+
+    def by_subject(self) -> dict[str, list[Puzzle]]:
+        groups: dict[str, list[Puzzle]] = {}
+        for puzzle in self.puzzles:
+            groups.setdefault(puzzle.subject, []).append(puzzle)
+        return groups

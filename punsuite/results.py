@@ -1,0 +1,114 @@
+"""Samples and summaries: what a run stores."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from punsuite.errors import InputError
+from punsuite.reply import STATUSES, UNSCORED, Status
+
+FORMAT_VERSION = 1
+
+OUTCOMES = (
+    "correct + correct",
+    "correct + incomplete",
+    "correct + incorrect",
+    "incorrect + partially correct",
+    "incorrect + incorrect",
+)
+
+_Stored = TypeVar("_Stored", "Sample", "Summary")
+
+
+def _from_record(kind: type[_Stored], record: Mapping[str, Any]) -> _Stored:
+    version = record.get("format_version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise InputError(f"format version {version!r} is not one that this release reads; upgrade punsuite")
+    return kind(**{spec.name: record[spec.name] for spec in fields(kind) if spec.name in record})
+
+
+@dataclass
+class Sample:
+    """One item's reply and scores.
+
+    A metric is missing from `scores` where it does not apply. Where it applies but could not be computed (a judge
+    failed), `unscored` gives the reason. `tags` holds what results are broken down by, each a string or a list of
+    them. `digest` identifies the item's labels, and `details` holds scorers' evidence.
+    """
+
+    id: str
+    subject: str
+    status: Status
+    response: str | None = None
+    answer: str | None = None
+    gold: str | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+    unscored: dict[str, str] = field(default_factory=dict)
+    hops: list[dict[str, Any]] | None = None
+    outcome: str | None = None
+    rule: str | None = None
+    finish_reason: str | None = None
+    error: str | None = None
+    reasoning: str | None = None
+    usage: dict[str, float] = field(default_factory=dict)
+    prompt: str | None = None
+    tags: dict[str, Any] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+    digest: str = ""
+
+    @property
+    def scored(self) -> bool:
+        return self.status not in UNSCORED
+
+    def to_record(self) -> dict[str, Any]:
+        always = ("response", "answer", "scores")
+        stored = {name: value for name, value in vars(self).items() if name in always or value not in (None, {})}
+        return {**stored, "format_version": FORMAT_VERSION}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Sample:
+        return _from_record(cls, record)
+
+
+@dataclass
+class Summary:
+    """One model on one task.
+
+    Each of `metrics` is `{value, low, high, n}`. `absent` says why a metric is not there, and `unscored` counts the
+    items on which its scorer failed. `breakdowns` has the headline metric for each value of each tag. `data` has the
+    set's `name` and `source`, the `subjects` count, the selection (`limit`, `offset`, `subset`, `prompts`) and, after
+    a live run, a digest of the `images`. `model_info` has `family` and `size` where known. `run` has versions, seeds
+    and settings.
+    """
+
+    model: str
+    task: str
+    signature: str
+    n: int
+    coverage: float
+    statuses: dict[str, int]
+    metrics: dict[str, dict[str, float]]
+    headline: str = "accuracy"
+    higher_is_better: bool = True
+    style: str = ""
+    absent: dict[str, str] = field(default_factory=dict)
+    unscored: dict[str, int] = field(default_factory=dict)
+    breakdowns: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+    model_info: dict[str, Any] = field(default_factory=dict)
+    run: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def complete(self) -> bool:
+        """Every item has a reply, and no scorer failed on one."""
+        return self.coverage == 1 and not self.unscored
+
+    def to_record(self) -> dict[str, Any]:
+        counts = {status: self.statuses.get(status, 0) for status in STATUSES}
+        return {"format_version": FORMAT_VERSION, **vars(self), "statuses": counts}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Summary:
+        return _from_record(cls, record)

@@ -1,0 +1,1 @@
+"""Prompt styles, and the one path from a reply to its scores."""

@@ -1,0 +1,43 @@
+"""One question to a model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from punsuite.records import Hop, Puzzle
+
+
+@dataclass(frozen=True)
+class Shot:
+    """A worked example: the `puzzle` is put as the item is, and `reply` stands as the model's turn."""
+
+    puzzle: Puzzle
+    reply: str
+
+
+@dataclass(frozen=True)
+class Item:
+    """A task's item builder makes these from a puzzle set.
+
+    `accepted` are the right answers, the main one first. With `options`, the reply is read as a choice among them,
+    and the extracted answer is the option's letter. `fields` reach the template, and `tags` the sample.
+    """
+
+    id: str
+    puzzle: Puzzle
+    accepted: tuple[str, ...]
+    image: Path | None
+    hop: Hop | None = None
+    options: tuple[str, ...] = ()
+    shots: tuple[Shot, ...] = ()
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    tags: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, **changes: Any) -> Item:
+        """The item that asks for the puzzle's answer."""
+        plain = {"id": puzzle.id, "puzzle": puzzle, "accepted": puzzle.accepted, "image": puzzle.image}
+        return cls(**{**plain, **changes})
