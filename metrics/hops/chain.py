@@ -1,0 +1,146 @@
+"""From the finding on each hop to the scores of the whole chain of reasoning."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from punsuite.metrics.hops.findings import Explanation, Finding
+from punsuite.records import Hop
+from punsuite.results import OUTCOMES
+
+OUTCOME_METRICS = dict(
+    zip(
+        OUTCOMES,
+        (
+            "outcome_correct_correct",
+            "outcome_correct_incomplete",
+            "outcome_correct_incorrect",
+            "outcome_incorrect_partial",
+            "outcome_incorrect_incorrect",
+        ),
+        strict=True,
+    )
+)
+
+
+@dataclass(frozen=True)
+class ChainScore:
+    """`hops` has a record for each required hop, with its verdict and the sentence that is the evidence."""
+
+    scores: dict[str, float]
+    hops: list[dict[str, Any]]
+    outcome: str
+
+
+def prerequisites(hops: Sequence[Hop]) -> list[set[int]]:
+    """For each hop, the indices of the hops that it rests on directly.
+
+    Where a record does not say, only the combining hop rests on anything: on every earlier hop. The rest may come in
+    any order, since the record's order is one valid order among several.
+    """
+    index = {str(hop.hop_id): place for place, hop in enumerate(hops)}
+    needs = []
+    for place, hop in enumerate(hops):
+        if hop.depends_on is not None:
+            needs.append({index[str(other)] for other in hop.depends_on if str(other) in index} - {place})
+        else:
+            needs.append(set(range(place)) if hop.hop_type == "multihop" else set())
+    return needs
+
+
+def _ancestors(needs: Sequence[set[int]]) -> list[set[int]]:
+    closed = [set(direct) for direct in needs]
+    for middle in range(len(closed)):
+        for found in closed:
+            if middle in found:
+                found |= closed[middle]
+    return [found - {place} for place, found in enumerate(closed)]
+
+
+def _places(findings: Sequence[Finding], ancestors: Sequence[set[int]]) -> dict[int, int]:
+    """The step at which each present hop is taken.
+
+    A step devoted to the hop counts before one that states it in passing or together with a hop that rests on it.
+    Among equals it is the first that keeps the order valid, so a preview or a recap costs nothing.
+    """
+    present = [place for place, finding in enumerate(findings) if finding.verdict == "present" and finding.steps]
+    places: dict[int, int] = {}
+    for hop in sorted(present, key=lambda place: len(ancestors[place])):
+        finding = findings[hop]
+        later = {
+            step
+            for other in present
+            if hop in ancestors[other]
+            for step in set(findings[other].steps) - set(findings[other].passing)
+        }
+        direct = [step for step in finding.steps if step not in finding.passing]
+        choices = [step for step in direct if step not in later] or list(finding.steps)
+        earliest = max((places[other] for other in ancestors[hop] if other in places), default=0)
+        places[hop] = next((step for step in choices if step >= earliest), choices[0])
+    return places
+
+
+def _outcome(correct: bool, verdicts: Sequence[str]) -> str:
+    if not correct:
+        return OUTCOMES[3] if "present" in verdicts else OUTCOMES[4]
+    if "contradicted" in verdicts:
+        return OUTCOMES[2]
+    return OUTCOMES[1] if "missing" in verdicts else OUTCOMES[0]
+
+
+def _grounds(hops: Sequence[Hop]) -> list[int]:
+    """The hops that turn what is seen into the answer; what is seen, where the puzzle has no others."""
+    turning = [place for place, hop in enumerate(hops) if hop.hop_type in ("spatial", "linguistic")]
+    seen = [place for place, hop in enumerate(hops) if hop.hop_type != "multihop"]
+    return turning or seen or list(range(len(hops)))
+
+
+def _of_expected_category(hop: Hop, finding: Finding, labels: Sequence[str | None]) -> bool:
+    if finding.verdict == "missing":
+        return False
+    declared = [labels[step] if step < len(labels) else None for step in finding.steps]
+    return not declared or any(label in (None, hop.hop_type) for label in declared)
+
+
+def score_chain(explanation: Explanation, findings: Sequence[Finding], *, correct: bool) -> ChainScore:
+    """The scores of one explanation of a puzzle that has hops. `correct` says whether its answer was right."""
+    hops = explanation.puzzle.hops
+    verdicts = [finding.verdict for finding in findings]
+    present = [verdict == "present" for verdict in verdicts]
+    outcome = _outcome(correct, verdicts)
+    ancestors = _ancestors(prerequisites(hops))
+    places = _places(findings, ancestors)
+
+    scores = {"hop_score": fmean(present)}
+    for category in dict.fromkeys(hop.category for hop in hops):
+        own = (found for hop, found in zip(hops, present, strict=True) if hop.category == category)
+        scores[f"hop_score_{category}"] = fmean(own)
+    scores["hop_contradicted"] = fmean(verdict == "contradicted" for verdict in verdicts)
+    in_order = [places[before] <= places[hop] for hop in places for before in ancestors[hop] if before in places]
+    if in_order:
+        scores["hop_order"] = float(all(in_order))
+    scores["hop_category_match"] = fmean(
+        _of_expected_category(hop, finding, explanation.labels) for hop, finding in zip(hops, findings, strict=True)
+    )
+    grounded = all(present[place] for place in _grounds(hops)) and "contradicted" not in verdicts
+    scores["punchline_follows"] = float(correct and grounded)
+    scores["right_despite_steps"] = float(correct and not all(present))
+    scores.update({metric: float(name == outcome) for name, metric in OUTCOME_METRICS.items()})
+
+    records = []
+    for place, (hop, finding) in enumerate(zip(hops, findings, strict=True)):
+        step = places.get(place, finding.steps[0] if finding.steps else None)
+        records.append(
+            {
+                "hop_id": hop.hop_id,
+                "hop_type": hop.hop_type,
+                "category": hop.category,
+                "present": present[place],
+                "verdict": finding.verdict,
+                "evidence": None if step is None else explanation.steps[step],
+            }
+        )
+    return ChainScore(scores, records, outcome)
