@@ -1,0 +1,17 @@
+"""BLEU and ROUGE against the reference explanations, overall and for each hop type."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from punsuite.metrics.text import OVERLAP_METRICS, overlap_scores
+from punsuite.tasks.scorers._reference import ReferenceScorer
+
+
+class TextScorer(ReferenceScorer):
+    metrics = OVERLAP_METRICS
+    # A hop is one sentence, on which rougeLsum is rougeL.
+    hop_metrics = ("bleu", "rouge1", "rouge2", "rougeL")
+
+    def measure(self, candidates: Sequence[str], references: Sequence[Sequence[str]]) -> list[dict[str, float]]:
+        return [overlap_scores(*pair) for pair in zip(candidates, references, strict=True)]
