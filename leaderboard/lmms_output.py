@@ -1,0 +1,113 @@
+"""Reading plain lmms-eval output: `DATE_results.json`, beside a `DATE_samples_TASK.jsonl` for each task."""
+
+from __future__ import annotations
+
+import json
+import logging
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from punsuite.errors import InputError
+from punsuite.results import Sample, Summary
+
+logger = logging.getLogger(__name__)
+
+RESULTS = "_results.json"
+
+# An adapter names the model better than the base it sits on.
+_NAMING_ARGS = ("peft", "delta", "pretrained", "model", "model_version", "model_name", "model_id", "path", "engine")
+
+Reader = Callable[[], Iterator[Sample]]
+
+
+def read_results(path: Path, faults: list[str]) -> list[tuple[Summary, Reader | None]]:
+    """A summary for each of our tasks in the file. A task that cannot be read is described in `faults`."""
+    try:
+        results = json.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} is not a readable results file of lmms-eval ({error}); run it again") from error
+    if not isinstance(results, dict) or not all(isinstance(results.get(key), dict) for key in ("results", "configs")):
+        logger.info("%s: skipped, since it is not lmms-eval's", path)
+        return []
+    tasks = [task for task in results["results"] if task in results["configs"]]
+    ours = [task for task in tasks if task.startswith("vpun_") or "punsuite" in json.dumps(results["configs"][task])]
+    if others := [task for task in tasks if task not in ours]:
+        logger.info("%s: skipped the tasks of other suites (%s)", path, ", ".join(others))
+    found = []
+    for task in ours:
+        try:
+            found.append(_read_task(path, results, task))
+        except InputError as error:
+            faults.append(f"{path}, task {task}: {error}")
+        except (OSError, KeyError, TypeError, ValueError, AttributeError) as error:
+            faults.append(f"{path}, task {task}: the record is damaged ({error!r}); run it again")
+    return found
+
+
+def model_name(config: Mapping[str, Any]) -> str:
+    arguments = config.get("model_args") or {}
+    if isinstance(arguments, str):
+        arguments = {key.strip(): value for key, _, value in (part.partition("=") for part in arguments.split(","))}
+    named = (str(arguments[key]).strip() for key in _NAMING_ARGS if arguments.get(key))
+    return next(named, str(config.get("model") or "unnamed"))
+
+
+def _read_task(path: Path, results: Mapping[str, Any], task: str) -> tuple[Summary, Reader | None]:
+    model = model_name(results.get("config") or {})
+    stated = _stated_summary(results, task, model)
+    log = path.with_name(f"{path.name.removesuffix(RESULTS)}_samples_{task}.jsonl")
+    if not log.exists():
+        return stated, None
+    from punsuite.tasks.summary import summary_from_lmms
+
+    samples = list(_read_log(log))
+    # lmms-eval stops writing the log at the first row that it cannot encode, and says so only in passing.
+    if not samples or (stated.n and len(samples) != stated.n):
+        raise InputError(f"{log.name} has {len(samples)} rows for {stated.n} items; run it again")
+    return summary_from_lmms(results["configs"][task], samples, model), partial(_read_log, log)
+
+
+def _read_log(path: Path) -> Iterator[Sample]:
+    """Each item once: lmms-eval writes a row for every filter pipeline."""
+    seen = set()
+    with path.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                sample = Sample.from_record(json.loads(line)["punsuite"])
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from error
+            except (ValueError, KeyError, TypeError, AttributeError) as error:
+                raise InputError(f"{path}, line {number} holds no whole punsuite sample ({error!r})") from error
+            if sample.id not in seen:
+                seen.add(sample.id)
+                yield sample
+
+
+def _stated_summary(results: Mapping[str, Any], task: str, model: str) -> Summary:
+    """What the results file alone says. It has no subjects, so there are no intervals."""
+    figures = {key.partition(",")[0]: value for key, value in results["results"][task].items() if "," in key}
+    numbers = {
+        name: float(value)
+        for name, value in figures.items()
+        if isinstance(value, int | float) and math.isfinite(value) and "_stderr" not in name
+    }
+    coverage = numbers.pop("coverage", 0.0)
+    listed = [entry["metric"] for entry in results["configs"][task].get("metric_list") or []]
+    headline = next((name for name in listed if name in numbers), "accuracy")
+    signature = figures.get("signature")
+    return Summary(
+        model=model,
+        task=task,
+        signature=signature if isinstance(signature, str) else "",
+        n=int(results.get("n-samples", {}).get(task, {}).get("effective", 0)),
+        coverage=coverage,
+        statuses={},
+        metrics={name: {"value": value} for name, value in numbers.items()},
+        headline=headline,
+        higher_is_better=results.get("higher_is_better", {}).get(task, {}).get(headline) is not False,
+    )

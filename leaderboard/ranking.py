@@ -1,0 +1,186 @@
+"""From runs to a board: for each task, ranked rows with statistical ties, and the rows set apart with a reason."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from punsuite.errors import InputError
+from punsuite.leaderboard.comparability import choose_reference, differences, incompleteness
+from punsuite.leaderboard.naming import distinct_labels, lower_is_better, task_order
+from punsuite.leaderboard.pairing import Scores, paired
+from punsuite.leaderboard.runs import Paths, Run, find_runs
+from punsuite.leaderboard.table import Figure, has_interval
+from punsuite.metrics.significance import ALPHA, intervals_differ, paired_p_value
+from punsuite.metrics.statistics import Interval
+from punsuite.results import Sample, Summary
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Row:
+    """`comparable` rows have the task's signature, complete or not. `tied_through` is the last rank that it ties."""
+
+    run: Run
+    metric: str
+    label: str = ""
+    comparable: bool = True
+    reason: str | None = None
+    rank: int | None = None
+    tied_through: int | None = None
+    damage: str | None = None
+
+    @property
+    def summary(self) -> Summary:
+        return self.run.summary
+
+    @property
+    def figure(self) -> Figure | None:
+        return self.summary.metrics.get(self.metric)
+
+    def samples(self) -> list[Sample]:
+        """Empty if they are gone or damaged. Damage is logged once, and kept for the board's problems."""
+        if not self.run.has_samples or self.damage:
+            return []
+        try:
+            return self.run.read_samples()
+        except InputError as error:
+            self.damage = str(error)
+            logger.warning("%s", error)
+            return []
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores.of(self.samples(), self.metric)
+
+
+@dataclass
+class TaskBoard:
+    """`rows` are best first, the unranked last. `reference` is a run with the signature that is ranked."""
+
+    task: str
+    metric: str
+    higher_is_better: bool
+    reference: Summary
+    rows: list[Row]
+
+    @property
+    def ranked(self) -> list[Row]:
+        return [row for row in self.rows if row.rank is not None]
+
+
+@dataclass
+class Board:
+    tasks: list[TaskBoard]
+    extra_metrics: tuple[str, ...] = ()
+    unreadable: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for task in self.tasks for row in task.rows]
+
+    @property
+    def problems(self) -> list[str]:
+        return [*self.unreadable, *(row.damage for row in self.rows if row.damage)]
+
+
+def build_board(
+    paths: Paths, *, metrics: Sequence[str] = (), tasks: Sequence[str] = (), signature: str | None = None
+) -> Board:
+    """Rank the runs under `paths` by the first of `metrics`, or by each task's headline metric.
+
+    `tasks` keeps only those tasks, and `signature` only the runs whose signature contains that text.
+    """
+    problems: list[str] = []
+    runs = select_runs(find_runs(paths, problems=problems), tasks, signature)
+    known = {name for run in runs for name in (*run.summary.metrics, *run.summary.absent)}
+    if unknown := [name for name in metrics if name not in known]:
+        raise InputError(f"no run has the metric '{unknown[0]}'; they have {', '.join(sorted(known)) or 'none'}")
+    by_task: dict[str, list[Run]] = {}
+    for run in runs:
+        by_task.setdefault(run.summary.task, []).append(run)
+    boards = [_task_board(by_task[task], metrics[0] if metrics else None) for task in sorted(by_task, key=task_order)]
+    return Board(boards, tuple(metrics[1:]), problems)
+
+
+def select_runs(runs: list[Run], tasks: Sequence[str], signature: str | None = None) -> list[Run]:
+    present = sorted({run.summary.task for run in runs})
+    if unknown := [task for task in tasks if task not in present]:
+        raise InputError(f"no run is of the task '{unknown[0]}'; they are of {', '.join(present)}")
+    runs = [run for run in runs if not tasks or run.summary.task in tasks]
+    if kept := [run for run in runs if (signature or "") in run.summary.signature]:
+        return kept
+    listed = "\n  ".join(sorted({run.summary.signature for run in runs}))
+    raise InputError(f"no signature contains '{signature}'; they are\n  {listed}")
+
+
+def _task_board(runs: list[Run], metric: str | None) -> TaskBoard:
+    reference = choose_reference([run.summary for run in runs])
+    metric = metric or reference.headline
+    higher = not lower_is_better(metric, reference)
+    rows = [_row(run, metric, reference) for run in runs]
+
+    def merit(row: Row) -> tuple[object, ...]:
+        value = row.figure["value"] if row.figure else 0
+        return row.reason is not None, row.figure is None, -value if higher else value, row.summary.model
+
+    rows.sort(key=merit)
+    _assign_ranks([row for row in rows if row.reason is None])
+    labels = distinct_labels([row.run for row in rows], preferred=[row.run for row in rows if row.comparable])
+    for row, label in zip(rows, labels, strict=True):
+        row.label = label
+    return TaskBoard(reference.task, metric, higher, reference, rows)
+
+
+def _row(run: Run, metric: str, reference: Summary) -> Row:
+    summary, row = run.summary, Row(run, metric)
+    reasons = [incompleteness(summary)]
+    if not summary.signature:
+        row.comparable = False
+        reasons.append("no signature")
+    elif unlike := differences(summary, reference):
+        row.comparable = False
+        reasons.append(f"different signature: {'; '.join(unlike)}")
+    if row.figure is None:
+        reasons.append(f"no {metric}" + (f": {summary.absent[metric]}" if metric in summary.absent else ""))
+    elif not has_interval(row.figure):
+        reasons.append("no interval" + ("" if run.path.is_dir() else ": run lmms-eval with --log_samples"))
+    row.reason = "; ".join(filter(None, reasons)) or None
+    return row
+
+
+def _assign_ranks(rows: Sequence[Row]) -> None:
+    """Going down, a row shares the rank above unless it differs from the row that leads that rank.
+
+    Ties are not transitive. Testing against the leader stops a chain of small gaps from merging the whole table, and
+    `tied_through` records the overlap that one number cannot: the later leaders that a row does not differ from.
+    """
+    leaders: list[Row] = []
+    for position, row in enumerate(rows, 1):
+        if not leaders or _differ(leaders[-1], row):
+            leaders.append(row)
+            row.rank = position
+        else:
+            row.rank = leaders[-1].rank
+    following = {leader.rank: leaders[index + 1 :] for index, leader in enumerate(leaders)}
+    for row in rows:
+        row.tied_through = row.rank
+        for leader in following[row.rank]:
+            if _differ(row, leader):
+                break
+            row.tied_through = leader.rank
+
+
+def _differ(one: Row, other: Row) -> bool:
+    first, second = paired(one.scores, other.scores)
+    if first.ids and len(first.ids) == len(one.scores.ids) == len(other.scores.ids):
+        return paired_p_value((first.values - second.values).tolist(), first.subjects) < ALPHA
+    return intervals_differ(_interval(one), _interval(other))
+
+
+def _interval(row: Row) -> Interval:
+    figure = row.summary.metrics[row.metric]
+    return Interval(figure["value"], figure["low"], figure["high"])
