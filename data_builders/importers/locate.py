@@ -1,0 +1,114 @@
+"""From what the user gave, or nothing, to the folder that holds a benchmark's files."""
+
+from __future__ import annotations
+
+import glob
+import logging
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from punsuite.data_builders.importers.archive import is_archive, unpack
+from punsuite.data_builders.importers.benchmark import IMAGE_SUFFIXES, Benchmark
+from punsuite.data_builders.importers.download import DownloadError, archive_url, download
+from punsuite.errors import InputError
+from punsuite.storage import cache_dir, digest
+
+logger = logging.getLogger(__name__)
+
+LICENCE_FILES = "LICEN[CS]E*"
+
+
+def find_root(benchmark: Benchmark, path: Path) -> Path | None:
+    """The clone that `path` is, holds within two levels, or is a label file or label folder of."""
+    marker = PurePosixPath(benchmark.labels[0])
+    for depth in range(len(marker.parts), -1, -1):
+        if path.parts[len(path.parts) - depth :] == marker.parts[:depth]:
+            root = Path(*path.parts[: len(path.parts) - depth])
+            if (root / marker).is_file():
+                return root
+    for below in ("*", "*/*"):
+        found = sorted(file.parents[len(marker.parts) - 1] for file in path.glob(f"{below}/{glob.escape(str(marker))}"))
+        likely = [root for root in found if benchmark.is_pinned(root)] or found
+        if len(likely) > 1:
+            raise InputError(f"{path} holds {marker} more than once, in {likely[0]} and {likely[1]}; name one folder")
+        if likely:
+            return likely[0]
+    return None
+
+
+def local_root(benchmark: Benchmark, path: Path) -> Path:
+    if path.is_file() and is_archive(path):
+        about = path.stat()
+        key = digest([path.resolve(), about.st_size, about.st_mtime_ns])
+        fill = partial(_unpack, benchmark, path, str(path))
+        return _cached(f"{benchmark.name}-archive-{key}", fill, lambda root: (root / benchmark.labels[0]).is_file())
+    if root := find_root(benchmark, path):
+        return root
+    raise _not_a_source(benchmark, str(path))
+
+
+def downloaded_root(benchmark: Benchmark) -> Path:
+    return _cached(f"{benchmark.name}-{benchmark.commit[:12]}", partial(_fetch, benchmark), benchmark.is_pinned)
+
+
+def _cached(name: str, fill: Callable[[Path], Path], intact: Callable[[Path], bool]) -> Path:
+    """The cache folder `name`. It appears in one step, and only one process makes it."""
+    folder = cache_dir() / "benchmarks" / name
+    if intact(folder):
+        return folder
+
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.parent / f".{name}.lock"):
+        if intact(folder):
+            return folder
+        for left_by_a_crash in folder.parent.glob(f".{name}-draft-*"):
+            shutil.rmtree(left_by_a_crash, ignore_errors=True)
+        with tempfile.TemporaryDirectory(prefix=f".{name}-draft-", dir=folder.parent) as scratch:
+            root = fill(Path(scratch))
+            if folder.exists():
+                folder.rename(Path(scratch) / "damaged")
+            root.rename(folder)
+    return folder
+
+
+def _fetch(benchmark: Benchmark, scratch: Path) -> Path:
+    logger.info(
+        "%s is not in the cache yet. Source: %s. Licence: %s.", benchmark.title, benchmark.url, benchmark.licence
+    )
+    archive = scratch / "archive"
+    try:
+        download(benchmark, archive)
+        root = _unpack(benchmark, archive, "what the server sent", scratch)
+        if not benchmark.is_pinned(root):
+            raise DownloadError("its labels are not those of the pinned commit")
+    except (DownloadError, InputError) as error:
+        raise InputError(
+            f"{benchmark.title} could not be downloaded ({error}). To supply it, save {archive_url(benchmark)} or run\n"
+            f"  git clone {benchmark.url} {benchmark.name} && git -C {benchmark.name} checkout {benchmark.commit}\n"
+            f"and give the archive or the clone as --data PATH, or set {benchmark.variable}=PATH"
+        ) from error
+    return root
+
+
+def _unpack(benchmark: Benchmark, archive: Path, shown_as: str, scratch: Path) -> Path:
+    unpack(archive, scratch / "files", partial(_wanted, benchmark), shown_as=shown_as)
+    if root := find_root(benchmark, scratch / "files"):
+        return root
+    raise _not_a_source(benchmark, shown_as)
+
+
+def _wanted(benchmark: Benchmark, path: PurePosixPath) -> bool:
+    image = path.match(f"{benchmark.images}/*") and path.suffix.lower() in IMAGE_SUFFIXES
+    return image or any(path.match(pattern) for pattern in (*benchmark.labels, LICENCE_FILES))
+
+
+def _not_a_source(benchmark: Benchmark, shown_as: str) -> InputError:
+    return InputError(
+        f"{shown_as} is not a copy of {benchmark.title}: it has no '{benchmark.labels[0]}'. "
+        f"Give a clone or an archive of {benchmark.url}"
+    )
