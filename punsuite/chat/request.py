@@ -1,0 +1,95 @@
+"""What is asked of a model, whichever back end answers, and the key that it has in a journal."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from punsuite.chat.pictures import Picture
+from punsuite.errors import InputError
+from punsuite.reply import Reply
+from punsuite.storage import digest, without_surrogates
+
+Messages = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Generation:
+    """`options` holds further settings, such as `top_p`. A temperature of 0 is greedy."""
+
+    max_tokens: int = 1024
+    temperature: float = 0.0
+    stop: tuple[str, ...] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def stop_position(self, text: str) -> int | None:
+        """Where the first stop string starts. Leading white space and a `<think>` block are passed over."""
+        start = text.find("</think>") + len("</think>") if "</think>" in text else 0
+        if not start and text.lstrip().startswith("<think>"):
+            return None
+        start = len(text) - len(text[start:].lstrip())
+        return min((at for stop in self.stop if (at := text.find(stop, start)) >= 0), default=None)
+
+    def cut(self, reply: Reply) -> Reply:
+        if reply.text is None or (position := self.stop_position(reply.text)) is None:
+            return reply
+        return replace(reply, text=reply.text[:position], finish_reason="stop")
+
+
+@dataclass(frozen=True)
+class Turn:
+    role: str
+    parts: tuple[str | Picture, ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    """`messages` may be a function, so that images are held only while the request is under way.
+
+    `label` tells apart requests that are sampled from the same messages.
+    """
+
+    messages: Messages | Callable[[], Messages]
+    generation: Generation = Generation()
+    label: str = ""
+
+    def turns(self) -> tuple[Turn, ...]:
+        messages = self.messages() if callable(self.messages) else self.messages
+        return tuple(Turn(message["role"], _parts(message["content"])) for message in messages)
+
+
+class Keys:
+    """Gives out journal keys. The nth copy of a request gets the nth key, so repeats never share a reply."""
+
+    def __init__(self, model: object) -> None:
+        self._model = model
+        self._seen: Counter[str] = Counter()
+
+    def next(self, request: Request, turns: Sequence[Turn], seed: int | None = None) -> str:
+        content = [[turn.role, [p if isinstance(p, str) else [p.digest] for p in turn.parts]] for turn in turns]
+        draw = [request.label, seed] if request.generation.temperature > 0 else None
+        key = digest([self._model, content, asdict(request.generation), draw], 32)
+        self._seen[key] += 1
+        return f"{key}.{self._seen[key]}"
+
+
+def pictures_of(turns: Sequence[Turn]) -> list[Picture]:
+    return [part for turn in turns for part in turn.parts if isinstance(part, Picture)]
+
+
+def _parts(content: str | Sequence[Mapping[str, Any]]) -> tuple[str | Picture, ...]:
+    if isinstance(content, str):
+        return (without_surrogates(content),)
+    return tuple(_part(part) for part in content)
+
+
+def _part(part: Mapping[str, Any]) -> str | Picture:
+    if part["type"] == "text":
+        return without_surrogates(part["text"])
+    if part["type"] == "image":
+        return Picture(part["url"] if "url" in part else part["image"])
+    if part["type"] == "image_url":
+        return Picture(part["image_url"]["url"])
+    raise InputError(f"This back end takes text and images, but the task sent {part['type']}. Use another back end.")

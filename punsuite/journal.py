@@ -1,0 +1,130 @@
+"""Replies on disk as they arrive, so that a rerun asks only for what is missing."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import logging
+import os
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import BinaryIO
+
+from punsuite.errors import InputError, PunsuiteError
+from punsuite.reply import Reply
+from punsuite.storage import to_json
+
+FORMAT_VERSION = 1
+_SYNC_SECONDS = 5.0
+_LINE_START = b'{"format_version"'
+
+log = logging.getLogger(__name__)
+
+
+class Journal:
+    """An append-only JSON Lines file that several processes can share. With no path, it keeps nothing.
+
+    Use it inside `with`, which first reads what was added since the last time. `origin` says who is
+    answering; it is not part of a key, but replies of another origin are reported when they are reused.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None, origin: str = "") -> None:
+        self.path = Path(path).expanduser().absolute() if path else None
+        self._origin = origin
+        self._entries: dict[str, tuple[Reply, str]] = {}
+        self._reported = {origin}
+        self._read_up_to = (0, 0)
+        self._file: BinaryIO | None = None
+        self._synced = 0.0
+
+    def __enter__(self) -> Journal:
+        if self.path is not None:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self._catch_up(self.path)
+                self._file = self.path.open("a+b", buffering=0)
+            except OSError as error:
+                raise InputError(f"Cannot use {self.path} as a journal: {error.strerror}.") from None
+            self._synced = time.monotonic()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._file is not None:
+            with self._file, contextlib.suppress(OSError):
+                os.fsync(self._file.fileno())
+            self._file = None
+
+    def get(self, key: str) -> Reply | None:
+        reply, origin = self._entries.get(key, (None, self._origin))
+        if origin not in self._reported:
+            self._reported.add(origin)
+            log.warning("Reusing replies from %s. If that was a different model, delete %s.", origin, self.path)
+        return reply
+
+    def put(self, key: str, reply: Reply) -> None:
+        """Store a reply, unless it is a failure: a failed request is always asked again."""
+        if self._file is None or reply.error:
+            return
+        entry = {"format_version": FORMAT_VERSION, "key": key, "origin": self._origin, "reply": asdict(reply)}
+        try:
+            _append(self._file, to_json(entry).encode() + b"\n")
+            if time.monotonic() - self._synced > _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+        except OSError as error:
+            raise PunsuiteError(
+                f"Cannot write to the journal {self.path}: {error.strerror}. "
+                "The replies already in it are safe: make room, then run the same command again."
+            ) from None
+
+    def _catch_up(self, path: Path) -> None:
+        with path.open("a+b") as file:
+            stat = os.fstat(file.fileno())
+            inode, offset = self._read_up_to
+            if inode != stat.st_ino or offset > stat.st_size:
+                self._entries, offset = {}, 0
+            file.seek(0)
+            if not _LINE_START.startswith(file.readline(len(_LINE_START)).strip(b"\0\r\n")):
+                raise InputError(f"{path} is not a punsuite journal. Give the journal a file of its own.")
+            file.seek(offset)
+            for line in file:
+                self._take(line)
+                # A line with no end may still be growing, so it is read again next time.
+                offset += len(line) if line.endswith(b"\n") else 0
+            self._read_up_to = (stat.st_ino, offset)
+
+    def _take(self, line: bytes) -> None:
+        with contextlib.suppress(ValueError, TypeError, KeyError):
+            entry = json.loads(line)
+            if entry["format_version"] == FORMAT_VERSION and not (reply := Reply(**entry["reply"])).error:
+                self._entries.setdefault(entry["key"], (reply, entry["origin"]))
+
+
+def _append(file: BinaryIO, line: bytes) -> None:
+    with _locked(file):
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            # A kill or a full disk can leave half a line, which must not swallow this one.
+            line = line if file.read(1) == b"\n" else b"\n" + line
+        while line:
+            line = line[file.write(line) :]
+
+
+@contextlib.contextmanager
+def _locked(file: BinaryIO) -> Iterator[None]:
+    """Appends are atomic on local disks. NFS needs the lock; some cluster file systems refuse it."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    with contextlib.suppress(OSError):
+        fcntl.flock(file, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            fcntl.flock(file, fcntl.LOCK_UN)
