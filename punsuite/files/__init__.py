@@ -1,0 +1,1 @@
+"""Users' files as they are really saved: tables, puzzle sets and results."""

@@ -1,0 +1,124 @@
+"""Rows from JSON in its usual layouts: lines, arrays, a wrapping object, an object keyed by id, and pandas' own."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from punsuite.errors import InputError
+from punsuite.files.json_scan import Found, members, scan
+from punsuite.files.rows import Row, Table, column_key
+
+# In an object keyed by id, a row has its key under KEY, and a value that is no object under VALUE.
+KEY = "(key)"
+VALUE = "(value)"
+
+_WRAPPERS = {"data", "results", "records", "items", "rows", "samples", "logs", "puzzles", "predictions", "outputs"}
+
+
+def read_json(text: str, path: Path, known: Collection[str]) -> Table:
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    newlines = [found.start() for found in re.finditer("\n", text)]
+
+    def place(position: int) -> str:
+        line = bisect_left(newlines, position)
+        column = position - (newlines[line - 1] if line else -1)
+        return f"{path}, line {line + 1}" + (f", character {column}" if column > 40 else "")
+
+    result = scan(text, known)
+    table = Table(damage=[f"{place(position)}: {problem}" for position, problem in result.damage])
+    start = len(text) - len(text.lstrip())
+    if result.damage and result.damage[0][0] == start and (keyed := _keyed(text, start, known, least=2)):
+        table.rows = [Row(values, place(position)) for values, position in keyed]
+        return table
+    for found in result.records:
+        if _is_record(found.value, known):
+            table.rows.append(Row(found.value, place(found.start)))
+        elif (records := _unwrapped(found.value, known, place(found.start))) is not None:
+            _add_records(table, records, place(found.start))
+        elif known and (keyed := _keyed(text, found.start, known, least=1)):
+            table.rows += [Row(values, place(position)) for values, position in keyed]
+        elif found.value:
+            table.rows.append(Row(found.value, place(found.start)))
+    return table
+
+
+def _add_records(table: Table, records: list[Any], place: str) -> None:
+    for number, record in enumerate(records, 1):
+        if isinstance(record, dict):
+            table.rows.append(Row(record, f"{place}, record {number}"))
+        else:
+            table.damage.append(f"{place}, record {number}: this is not a record with named fields")
+
+
+def _is_record(value: Any, known: Collection[str]) -> bool:
+    """It has an expected field with a plain value, and wraps no list of records."""
+    if not isinstance(value, dict) or _lists_of_records(value, known, least=2):
+        return False
+    return any(column_key(key) in known and not isinstance(item, (dict, list)) for key, item in value.items())
+
+
+def _lists_of_records(value: dict[str, Any], known: Collection[str], least: int) -> list[str]:
+    """The keys of the lists whose first entry has `least` expected fields, and more than `value` itself has."""
+    lists = [key for key, item in value.items() if isinstance(item, list) and item and isinstance(item[0], dict)]
+    if not lists:
+        return []
+    own = sum(column_key(key) in known and key not in lists for key in value)
+    if any(column_key(key) in ("id", "subjectid", "image") for key in value) and own > 1:
+        return []
+    return [key for key in lists if sum(column_key(name) in known for name in value[key][0]) >= max(least, own)]
+
+
+def _unwrapped(value: Any, known: Collection[str], place: str) -> list[Any] | None:
+    if isinstance(value, list):
+        return value
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        names = [str(name) for name in value["columns"]]
+        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+    lists = _lists_of_records(value, known, least=1) or [
+        key for key in value if column_key(key) in _WRAPPERS and isinstance(value[key], list)
+    ]
+    if len(lists) > 1:
+        raise InputError(f"{place} holds several lists of records ({', '.join(lists)}); save each in its own file")
+    if lists:
+        model = {key: item for key, item in value.items() if column_key(key) in ("model", "modelname")}
+        shared = {key: item for key, item in model.items() if isinstance(item, str) and column_key(key) in known}
+        return [{**shared, **record} if isinstance(record, dict) else record for record in value[lists[0]]]
+    for key, item in value.items():
+        if column_key(key) in _WRAPPERS and isinstance(item, dict) and known:
+            inner = _unwrapped(item, known, place)
+            return [_with_key(*member) for member in item.items()] if inner is None else inner
+    return _from_columns(value) if sum(column_key(key) in known for key in value) > 1 else None
+
+
+def _from_columns(value: dict[str, Any]) -> list[Any] | None:
+    """`{"id": [...], "response": [...]}`, or pandas' default, where each column is keyed by the row's index."""
+    columns = list(value.values())
+    if all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [{name: column[index] for name, column in value.items()} for index in columns[0]]
+    return None
+
+
+def _with_key(key: str, value: Any) -> dict[str, Any]:
+    return {**value, KEY: key} if isinstance(value, dict) else {KEY: key, VALUE: value}
+
+
+def _keyed(text: str, start: int, known: Collection[str], least: int) -> list[tuple[dict[str, Any], int]]:
+    """The rows of `{"m00001": ..., "m00002": ...}`, for a caller that expects `KEY`."""
+    if column_key(KEY) not in known or text[start] != "{":
+        return []
+    found: Iterator[tuple[str, Found]] = members(text, start)
+    pairs = list(found)
+    if len(pairs) < least or any(column_key(key) in known for key, _ in pairs):
+        return []
+    if not any(char.isdigit() or char == "." for key, _ in pairs for char in key) and len(pairs) < 10:
+        plain = not all(isinstance(member.value, dict) for _, member in pairs)
+        if plain and text[:start].strip() + text[pairs[-1][1].end :].strip() != "}":
+            return []
+    return [(_with_key(key, member.value), member.start) for key, member in pairs]

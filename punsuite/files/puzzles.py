@@ -1,0 +1,166 @@
+"""A user's puzzle set, from the record format or from any table of images and answers."""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+from collections import Counter
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from punsuite.errors import InputError
+from punsuite.files.cells import split_cell, unstringified
+from punsuite.files.json_rows import KEY, VALUE
+from punsuite.files.rows import DateText, Row, as_text, column_key
+from punsuite.files.tables import read_rows, split_sheet, tables_in
+from punsuite.record_format import puzzles_from_records
+from punsuite.records import PuzzleSet
+
+logger = logging.getLogger(__name__)
+
+IMAGE_COLUMNS = (
+    *("image", "image_path", "image_file", "image_name", "image_filename", "img", "img_path"),
+    *("file_name", "file", "file_path", "path", "picture", "photo"),
+)
+ID_COLUMNS = ("subject_id", "id", "puzzle_id", "item_id", "question_id", "sample_id", "image_id", "pid", "qid", "uid")
+GOLD_COLUMNS = ("ground_truth", "gold", "gold_answer", "correct_answer", "solution", "target", "gt", "label")
+IMAGE_SUFFIX = re.compile(r"\.(?:png|jpe?g|jfif|webp|gif|bmp|tiff?|avif)$", re.IGNORECASE)
+
+# Each field of the record format, and the columns that can fill it, best first.
+_COLUMNS = {
+    "format_version": ("format_version",),
+    "subject_id": (*ID_COLUMNS, KEY),
+    "image": IMAGE_COLUMNS,
+    "prompt": ("prompt", "question"),
+    "answers": ("answers", "answer", *GOLD_COLUMNS, "phrase", "pun", VALUE),
+    "aliases": ("aliases", "alias", "also_accept", "alternatives", "alternative_answers", "accepted_answers"),
+    "test_queries": ("test_queries", "hops"),
+    "multihop_reasoning": ("multihop_reasoning", "explanation", "explanations", "reasoning", "rationale"),
+    "skills": ("skills", "skill"),
+    "caption": ("caption",),
+    "options": ("options", "choices"),
+    "difficulty": ("difficulty",),
+}
+PUZZLE_COLUMNS = tuple(name for names in _COLUMNS.values() for name in names)
+
+_NUMBERED_ALIAS = re.compile(r"(?:alias|answer|alternative)\d+")
+_GENERIC_NAMES = {"puzzles", "data", "dataset", "metadata", "answers", "labels", "annotations", "test", "index"}
+
+
+def load_puzzles(path: Path | str) -> PuzzleSet:
+    """Read a file, or a folder's `puzzles.jsonl` or only table. Any fault is an error, and no image is opened."""
+    source = puzzle_file(path)
+    file, sheet = split_sheet(source)
+    examples = file.with_name("examples.jsonl")
+    has_examples = file.name == "puzzles.jsonl" and examples.is_file()
+    stem = file.name.partition(".")[0] if file.suffix == ".gz" else file.stem
+    name = (file.parent.name or stem) if stem.lower() in _GENERIC_NAMES else stem
+    return PuzzleSet(
+        name=f"{name}-{sheet}" if sheet else name,
+        source=str(source),
+        puzzles=puzzles_from_records(
+            puzzle_records(read_rows(source, columns=PUZZLE_COLUMNS), source), file.parent, str(source)
+        ),
+        examples=puzzles_from_records(read_rows(examples), file.parent, str(examples)) if has_examples else (),
+    )
+
+
+def puzzle_file(path: Path | str) -> Path:
+    """The absolute path of the file that `path` means."""
+    given = Path(path).expanduser()
+    # abspath would take "link/.." to the wrong folder, and resolve would leave the images of a linked file behind.
+    given = given.parent.resolve() / given.name if ".." in given.parts else Path(os.path.abspath(given))
+    if not given.is_dir():
+        return given
+    if (given / "puzzles.jsonl").is_file():
+        return given.resolve() / "puzzles.jsonl" if given.name == ".." else given / "puzzles.jsonl"
+    tables = tables_in(given)
+    if len(tables) != 1:
+        found = f"several tables ({', '.join(table.name for table in tables[:6])})" if tables else "no table"
+        raise InputError(f"{given} has no puzzles.jsonl, and {found}; name the file that lists the images and answers")
+    return tables[0]
+
+
+def puzzle_records(rows: list[Row], source: Path) -> list[Row]:
+    """Rows under the record format's own field names."""
+    if not rows:
+        raise InputError(f"{source} has no puzzles; it needs a header and rows with an image and an answer")
+    if not any(row.column(*_COLUMNS["answers"]) for row in rows):
+        raise InputError(
+            f"{source} has no answer column (it has {', '.join(list(rows[0].values)[:12])}); the header should "
+            "name at least `image` and `answer`"
+        )
+    records = [Row(_record(row), row.place) for row in _without_footer(rows)]
+    if not any(record.values.get("subject_id") not in (None, "") for record in records):
+        _name_after_images(records, source)
+    return records
+
+
+def _without_footer(rows: list[Row]) -> list[Row]:
+    """Notes under a table fill one cell, with words that name no image."""
+    end = len(rows)
+    while end > 1 and rows[end - 1].is_cells:
+        cells = [cell.strip() for cell in rows[end - 1].values.values() if cell.strip()]
+        is_answer = bool(rows[end - 1].text(*_COLUMNS["answers"]))
+        if len(cells) != 1 or " " not in cells[0] or IMAGE_SUFFIX.search(cells[0]) or is_answer:
+            break
+        end -= 1
+        logger.warning("%s was taken for a note, not a puzzle: %r", rows[end].place, cells[0][:60])
+    return rows[:end]
+
+
+def _record(row: Row) -> dict[str, Any]:
+    columns = {field: column for field, names in _COLUMNS.items() if (column := row.column(*names)) is not None}
+    numbered = [name for name in row.values if _NUMBERED_ALIAS.fullmatch(column_key(name))]
+    record = {name: value for name, value in row.values.items() if name not in (*columns.values(), *numbered, KEY)}
+    record |= {field: row.values[column] for field, column in columns.items()}
+    if isinstance(record.get("answers"), DateText):
+        raise InputError(
+            f"{row.place}: the spreadsheet turned this answer into the date {record['answers']}; format the column "
+            "as text and type it again"
+        )
+    if row.is_cells:
+        record = _from_cells({name: value.strip() for name, value in record.items() if value.strip()})
+    if columns.get("subject_id") == KEY and IMAGE_SUFFIX.search(record["subject_id"]):
+        record.setdefault("image", record.pop("subject_id"))
+    for field in ("test_queries", "options"):
+        if field in record:
+            record[field] = unstringified(record[field])
+    if isinstance(record.get("skills"), str):
+        record["skills"] = split_cell(record["skills"], "\n|;,")
+    aliases = split_cell(record.pop("aliases", None), "\n|;,") or []
+    aliases = [*(aliases if isinstance(aliases, list) else [aliases]), *filter(None, map(row.text, numbered))]
+    if aliases and record.get("answers") not in (None, "", []):
+        record["answers"] = _with_aliases(record["answers"], aliases)
+    return record
+
+
+def _from_cells(record: dict[str, Any]) -> dict[str, Any]:
+    for field in ("answers", "multihop_reasoning"):
+        # "[1]" may be the answer itself; a list of strings or objects is not.
+        if field in record and re.match(r"""\[\s*["'{]|\{\s*["']""", record[field]):
+            record[field] = unstringified(record[field])
+    if "options" in record:
+        record["options"] = split_cell(record["options"], "\n|;,")
+    if re.fullmatch(r"\d+\.0", record.get("subject_id", "")):
+        record["subject_id"] = record["subject_id"].removesuffix(".0")
+    return record
+
+
+def _with_aliases(answers: Any, aliases: list[Any]) -> list[Any]:
+    first, *others = answers if isinstance(answers, list) else [answers]
+    if not isinstance(first, dict):
+        return [{"value": first, "aliases": aliases}, *others] if as_text(first) else others
+    return [first, *others, *aliases]
+
+
+def _name_after_images(records: list[Row], source: Path) -> None:
+    """Ids from file stems. Where different images share a stem, their whole paths tell them apart."""
+    paths = [PurePosixPath(record.text("image").replace("\\", "/")) for record in records]
+    if not any(path.name for path in paths):
+        raise InputError(f"{source} has neither an id nor an image column; the header should name `image` and `answer`")
+    stems = Counter(IMAGE_SUFFIX.sub("", path.name) for path in set(paths))
+    for record, path in zip(records, paths, strict=True):
+        stem = IMAGE_SUFFIX.sub("", path.name)
+        record.values["subject_id"] = stem if stems[stem] == 1 else str(path)

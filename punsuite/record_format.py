@@ -1,0 +1,265 @@
+"""The stored form of puzzles, `puzzles.jsonl`, which docs/data-formats.md describes."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from punsuite.errors import InputError
+from punsuite.files.rows import Row, as_text, column_key, listed
+from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, split_id
+from punsuite.storage import write_jsonl
+
+FORMAT_VERSION = 1
+
+PUZZLE_FIELDS = (
+    "format_version",
+    "subject_id",
+    "image",
+    "prompt",
+    "answers",
+    "test_queries",
+    "multihop_reasoning",
+    "skills",
+    "caption",
+    "options",
+    "difficulty",
+)
+_HOP_FIELDS = ("hop_id", "hop_type", "question", "answers", "singlehop_reasoning", "depends_on")
+_SKILL_CODES = {
+    column_key(spelling): code
+    for number, (code, name) in enumerate(SKILLS.items())
+    for spelling in (code, name, str(number), f"{name} {code}", name.removesuffix(" reasoning"), f"{name}s")
+}
+
+
+def puzzles_from_records(records: Iterable[Mapping[str, Any] | Row], base: Path, origin: str) -> tuple[Puzzle, ...]:
+    """Check and convert stored records. Images are relative to `base`; messages name `origin`, or a row's place."""
+    puzzles, problems = check_records(records, base, origin)
+    if problems:
+        raise InputError(
+            problems[0] if len(problems) == 1 else f"{origin} has {len(problems)} faults:{listed(problems)}"
+        )
+    return puzzles
+
+
+def check_records(
+    records: Iterable[Mapping[str, Any] | Row], base: Path, origin: str
+) -> tuple[tuple[Puzzle, ...], list[str]]:
+    """The valid puzzles, and a message for each record that is not one."""
+    rows = [
+        record if isinstance(record, Row) else Row(dict(record), f"{origin}, record {number}")
+        for number, record in enumerate(records, 1)
+    ]
+    firsts: dict[str, dict[str, Any]] = {}
+    places: dict[str, str] = {}
+    puzzles, problems = [], []
+    for row in rows:
+        _check_version(row)
+        name = as_text(row.values.get("subject_id"))
+        given = {key: value for key, value in row.values.items() if value is not None}
+        first = firsts.setdefault(split_id(name)[0], given)
+        try:
+            if name in places:
+                raise InputError(f"the id is already used at {places[name]}; give each record its own")
+            puzzle = _puzzle({**first, **given}, base) if name else _puzzle(given, base)
+            if first is not given and first.get("image") and puzzle.image != _image(first["image"], base):
+                raise InputError("its image differs from that of its subject; ids that differ only in _pN share one")
+            puzzles.append(puzzle)
+        except InputError as error:
+            problems.append(f"{row.place}{f' ({name})' if name else ''}: {error}")
+        if name:
+            places.setdefault(name, row.place)
+    return tuple(puzzles), problems
+
+
+def write_puzzles(path: Path, puzzles: Iterable[Puzzle]) -> None:
+    """Store puzzles with image paths relative to `path`. Every record is complete, so any line can be used alone."""
+    base = Path(path).absolute().parent
+    firsts: dict[str, dict[str, Any]] = {}
+    records = []
+    for puzzle in puzzles:
+        record = puzzle_record(puzzle, base)
+        first = firsts.setdefault(puzzle.subject, record)
+        # An empty value keeps a variant from inheriting what it does not have.
+        blanks = {key: type(first[key])() for key in PUZZLE_FIELDS if key in first and key not in record}
+        records.append({**record, **blanks})
+    write_jsonl(Path(path), records)
+
+
+def puzzle_record(puzzle: Puzzle, base: Path) -> dict[str, Any]:
+    """The stored form of one puzzle, for a file in the folder `base`."""
+    record = {
+        "format_version": FORMAT_VERSION,
+        "subject_id": puzzle.id,
+        "image": _relative(puzzle.image, base) if puzzle.image else None,
+        "prompt": puzzle.prompt,
+        "answers": _answer_records(puzzle.answers),
+        "test_queries": [_hop_record(hop) for hop in puzzle.hops],
+        "multihop_reasoning": puzzle.references[0] if len(puzzle.references) == 1 else list(puzzle.references),
+        "skills": list(puzzle.skills),
+        "caption": puzzle.caption,
+        "options": list(puzzle.options),
+        "difficulty": puzzle.difficulty,
+    }
+    return {**{key: value for key, value in record.items() if value}, **_others(puzzle.extra, PUZZLE_FIELDS)}
+
+
+def _relative(image: Path, base: Path) -> str:
+    # The system follows links before it applies "..", so only real folders give a path that leads back.
+    inside = image.is_relative_to(base)
+    try:
+        start, target = (base, image) if inside else (base.resolve(), image.parent.resolve() / image.name)
+        return Path(os.path.relpath(target, start)).as_posix()
+    except ValueError:  # On another Windows drive.
+        return image.as_posix()
+
+
+def _answer_records(answers: Iterable[Answer]) -> list[dict[str, Any]]:
+    return [{"value": answer.value, "aliases": list(answer.aliases)} for answer in answers]
+
+
+def _hop_record(hop: Hop) -> dict[str, Any]:
+    return {
+        "hop_id": hop.hop_id,
+        "hop_type": hop.hop_type,
+        "question": hop.question,
+        "answers": _answer_records(hop.answers),
+        "singlehop_reasoning": hop.reasoning,
+        **({} if hop.depends_on is None else {"depends_on": list(hop.depends_on)}),
+        **_others(hop.extra, _HOP_FIELDS),
+    }
+
+
+def _others(record: Mapping[str, Any], fields: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key, value in record.items() if key not in fields}
+
+
+def _check_version(row: Row) -> None:
+    version = as_text(row.values.get("format_version"))
+    if version not in ("", str(FORMAT_VERSION)):
+        raise InputError(
+            f"{row.place}: format version {version} is not one that this release reads ({FORMAT_VERSION}); "
+            "upgrade punsuite"
+        )
+
+
+def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
+    name = _text(record.get("subject_id"), "subject_id")
+    if not name:
+        raise InputError("there is no `subject_id`; give the record an id, such as m00001")
+    answers = _answers(record.get("answers"))
+    if not answers:
+        raise InputError("there is no answer; fill it in, or remove the record")
+    return Puzzle(
+        id=name,
+        answers=answers,
+        image=_image(record.get("image"), base),
+        prompt=_text(record.get("prompt"), "prompt") or None,
+        hops=_hops(record.get("test_queries")),
+        references=_texts(record.get("multihop_reasoning"), "multihop_reasoning"),
+        skills=_skills(record.get("skills")),
+        caption=_text(record.get("caption"), "caption") or None,
+        options=_options(record.get("options")),
+        difficulty=_text(record.get("difficulty"), "difficulty") or None,
+        extra=_others(record, PUZZLE_FIELDS),
+    )
+
+
+def _text(value: Any, name: str) -> str:
+    if isinstance(value, (dict, list, tuple)):
+        raise InputError(f"`{name}` must be text, not a list or an object")
+    return as_text(value)
+
+
+def _many(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, (list, tuple)) else [] if value in (None, "") else [value]
+
+
+def _texts(value: Any, name: str) -> tuple[str, ...]:
+    return tuple(text for item in _many(value) if (text := _text(item, name)))
+
+
+def _image(value: Any, base: Path) -> Path | None:
+    text = str(value) if isinstance(value, Path) else _text(value, "image").replace("\\", "/")
+    if "\0" in text:
+        raise InputError("the image path has a NUL character in it")
+    if re.match(r"https?://|data:", text):
+        raise InputError("the image is a URL; download it, and give its path relative to this file")
+    if not text:
+        return None
+    path = base.absolute() / os.path.expanduser(text)
+    return path.parent.resolve() / path.name if ".." in path.parts else path
+
+
+def _answers(value: Any) -> tuple[Answer, ...]:
+    answers = []
+    for item in _many(value):
+        fields = Row(item if isinstance(item, dict) else {"value": item}, "")
+        if fields.column("value") is None:
+            raise InputError('an answer has no `value`; write {"value": "...", "aliases": [...]}')
+        forms = _texts([fields.get("value"), *_many(fields.get("aliases"))], "answers")
+        if forms:
+            answers.append(Answer(forms[0], forms[1:]))
+    return tuple(answers)
+
+
+def _skills(value: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_SKILL_CODES.get(column_key(skill), skill) for skill in _texts(value, "skills")))
+
+
+def _options(value: Any) -> tuple[str, ...]:
+    if isinstance(value, dict):
+        by_letter = {column_key(str(key)): option for key, option in value.items() if option is not None}
+        letters = [chr(ord("a") + index) for index in range(len(by_letter))]
+        if sorted(by_letter) != letters:
+            raise InputError(f"the keys of `options` must be A, B, C and so on, not {', '.join(map(str, value))}")
+        value = [by_letter[letter] for letter in letters]
+    options = _texts(value, "options")
+    if len(options) != len(_many(value)):
+        raise InputError("one of the `options` is empty, which would shift the letters of the others")
+    return options
+
+
+def _hops(value: Any) -> tuple[Hop, ...]:
+    hops: dict[str, Hop] = {}
+    for number, record in enumerate(_many(value), 1):
+        try:
+            hop = _hop(record, number)
+        except InputError as error:
+            raise InputError(f"hop {number}: {error}") from error
+        if hops.setdefault(str(hop.hop_id), hop) is not hop:
+            raise InputError(f"two hops have the hop_id {hop.hop_id}")
+    return tuple(hops.values())
+
+
+def _hop(record: Any, number: int) -> Hop:
+    if not isinstance(record, dict):
+        raise InputError(f"each of `test_queries` must be an object with {', '.join(_HOP_FIELDS[:5])}")
+    row = Row(record, "")
+    kind = column_key(_text(row.get("hop_type"), "hop_type"))
+    if kind not in HOP_TYPES:
+        raise InputError(f"`hop_type` is {row.get('hop_type')!r}; it must be one of {', '.join(HOP_TYPES)}")
+    answers = _answers(row.get("answers", "answer"))
+    if not answers:
+        raise InputError("there is no answer")
+    needs = row.get("depends_on")
+    used = (*(row.column(name) or name for name in _HOP_FIELDS), row.column("answers", "answer") or "")
+    return Hop(
+        hop_id=_hop_id(row.get("hop_id")) if row.text("hop_id") else number,
+        hop_type=kind,
+        question=_text(row.get("question"), "question"),
+        answers=answers,
+        reasoning=_text(row.get("singlehop_reasoning"), "singlehop_reasoning"),
+        depends_on=None if needs is None else tuple(map(_hop_id, _many(needs))),
+        extra=_others(record, used),
+    )
+
+
+def _hop_id(value: Any) -> int | str:
+    """`2` and `"2"` are the same hop."""
+    text = _text(value, "hop_id")
+    return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else text
