@@ -39,7 +39,10 @@ class ReferenceScorer(Scorer):
         return text
 
     def measure(self, candidates: Sequence[str], references: Sequence[Sequence[str]]) -> list[dict[str, float]]:
-        """`metrics` for each candidate, at their best over its references. No text is blank."""
+        """`metrics` for each candidate, at their best over its references. Other keys become details.
+
+        No text is blank.
+        """
         raise NotImplementedError
 
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
@@ -57,6 +60,8 @@ class ReferenceScorer(Scorer):
             values: dict[str, list[float]] = {}
             for each in plan:
                 row = measured.get(each[1:], nothing)
+                if "" in each.suffixes:
+                    attempt.sample.details.update({key: row[key] for key in row if key not in self.metrics})
                 for suffix in each.suffixes:
                     for name in self.hop_metrics if suffix else self.metrics:
                         values.setdefault(name + suffix, []).append(row[name])
