@@ -130,7 +130,7 @@ def text_of(record: object, key: str) -> str:
 
 
 def answers_from(label: str) -> tuple[tuple[Answer, ...], dict[str, str]]:
-    """`A/B` accepts either, and a closing note in brackets is no part of the answer. Also returns what was set aside."""
+    """`A/B` accepts either, and a closing note in brackets is set aside. Also returns the fields that keep both."""
     note = _NOTE.search(label)
     bare = label[: note.start()] if note and note.start() else label
     answers = distinct_answers(_ALTERNATIVES.split(bare))
