@@ -19,6 +19,16 @@ OUTCOMES = (
     "incorrect + incorrect",
 )
 
+# Metrics whose names start with one of these count against a model.
+LOWER_IS_BETTER = (
+    "guess_rate",
+    "drop_",
+    "hop_contradicted",
+    "right_despite_steps",
+    "outcome_incorrect",
+    "outcome_correct_in",
+)
+
 _Stored = TypeVar("_Stored", "Sample", "Summary")
 
 

@@ -23,13 +23,15 @@ class Item:
     """A task's item builder makes these from a puzzle set.
 
     `accepted` are the right answers, the main one first. With `options`, the reply is read as a choice among them,
-    and the extracted answer is the option's letter. `fields` reach the template, and `tags` the sample.
+    and the extracted answer is the option's letter. `fields` reach the template, and `tags` the sample. The model
+    sees `image` after its `perturbation`, if any.
     """
 
     id: str
     puzzle: Puzzle
     accepted: tuple[str, ...]
     image: Path | None
+    perturbation: str | None = None
     hop: Hop | None = None
     options: tuple[str, ...] = ()
     shots: tuple[Shot, ...] = ()
@@ -41,3 +43,11 @@ class Item:
         """The item that asks for the puzzle's answer."""
         plain = {"id": puzzle.id, "puzzle": puzzle, "accepted": puzzle.accepted, "image": puzzle.image}
         return cls(**{**plain, **changes})
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A later round of a dialogue: more `fields` for the template, and whether the picture is shown again."""
+
+    fields: Mapping[str, Any]
+    with_image: bool = True

@@ -14,9 +14,16 @@ def split_list(text: str | None) -> tuple[str, ...]:
 
 
 def split_pairs(text: str | None, flag: str) -> dict[str, str]:
-    """lmms-eval's `key=value,key=value`."""
+    """lmms-eval's `key=value,key=value`. A JSON value may hold commas."""
+    parts, depth = [""], 0
+    for char in text or "":
+        depth += (char in "[{") - (char in "]}")
+        if char == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += char
     pairs = {}
-    for part in split_list(text):
+    for part in filter(str.strip, parts):
         key, equals, value = part.partition("=")
         if not equals or not key.strip():
             raise InputError(f"{flag} takes key=value pairs separated by commas, but one part has no key or no '='")
@@ -26,7 +33,10 @@ def split_pairs(text: str | None, flag: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Options:
-    """`limit` and `offset` count subjects. `metrics` names opt-in scorers, and `metric_args` holds their settings."""
+    """`limit` and `offset` count subjects. `task_args` overrides the `args` of the task's YAML.
+
+    `metrics` names opt-in scorers, and `metric_args` holds scorers' settings.
+    """
 
     data: str | None = None
     subset: str | None = None
@@ -34,6 +44,9 @@ class Options:
     limit: float | None = None
     offset: int = 0
     template: str | None = None
+    system_instruction: str | None = None
+    task_args: Mapping[str, str] = field(default_factory=dict)
+    include_path: str | None = None
     metrics: tuple[str, ...] = ()
     metric_args: Mapping[str, str] = field(default_factory=dict)
 
@@ -46,6 +59,7 @@ class Options:
             subset=variable("PUNSUITE_SUBSET") or None,
             prompts=split_list(variable("PUNSUITE_PROMPTS")),
             template=variable("PUNSUITE_TEMPLATE") or None,
+            task_args=split_pairs(variable("PUNSUITE_TASK_ARGS"), "PUNSUITE_TASK_ARGS"),
             metrics=split_list(variable("PUNSUITE_METRICS")),
             metric_args=split_pairs(variable("PUNSUITE_METRIC_ARGS"), "PUNSUITE_METRIC_ARGS"),
         )

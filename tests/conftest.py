@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 def no_user_settings(monkeypatch):
     for name in [name for name in os.environ if name.startswith("PUNSUITE_") and name != "PUNSUITE_CACHE"]:
         monkeypatch.delenv(name)
+    monkeypatch.setenv("PUNSUITE_OFFLINE", "1")
 
 
 @pytest.fixture(scope="session")

@@ -20,11 +20,12 @@ from punsuite.tasks.item import Item
 
 @dataclass(frozen=True)
 class Attempt:
-    """An item, the reply to it, and the sample that scorers fill in."""
+    """An item, the reply to it, and the sample that scorers fill in. `earlier` has a dialogue's other rounds."""
 
     item: Item
     parsed: ParsedReply
     sample: Sample
+    earlier: tuple[ParsedReply, ...] = ()
 
     @property
     def correct(self) -> bool:

@@ -1,0 +1,46 @@
+"""Opening a puzzle set by name or path."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from punsuite.errors import InputError
+from punsuite.records import PuzzleSet
+
+BUILTIN = "builtin"
+
+
+def open_set(source: str | None = None, *, images: bool = True) -> PuzzleSet:
+    """`source` is a path, `builtin`, `builtin:twins`, `builtin:fresh:SEED`, or a benchmark's `NAME` or `NAME:PATH`.
+
+    With `images=False`, no picture is drawn or looked for.
+    """
+    from punsuite.files.puzzles import load_puzzles
+
+    source = source or BUILTIN
+    name, _, rest = source.partition(":")
+    if name == BUILTIN:
+        return _builtin(rest, images)
+    if not Path(source).expanduser().exists():
+        from punsuite.data_builders.importers import BENCHMARKS, benchmark_set
+
+        if name in BENCHMARKS:
+            return benchmark_set(name, rest or None, images=images)
+    return load_puzzles(Path(source).expanduser())
+
+
+def _builtin(variant: str, images: bool) -> PuzzleSet:
+    from dataclasses import replace
+
+    from punsuite.data_builders import builtin
+
+    kind, _, seed = variant.partition(":")
+    if not variant:
+        puzzles = builtin.builtin_set(images=images)
+    elif variant == "twins":
+        puzzles = builtin.twin_set(images=images)
+    elif kind == "fresh" and seed.isdigit():
+        puzzles = builtin.fresh_set(int(seed), images=images)
+    else:
+        raise InputError(f"unknown set '{BUILTIN}:{variant}'; use builtin, builtin:twins or builtin:fresh:SEED")
+    return replace(puzzles, source=f"{BUILTIN}:{variant}" if variant else BUILTIN)

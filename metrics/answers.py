@@ -1,0 +1,29 @@
+"""Scores of a short answer against the accepted ones. Each takes the best over them, and no answer scores 0."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from punsuite.normalise import answer_keys, plain_tokens
+
+
+def accuracy(answer: str | None, accepted: Iterable[str]) -> float:
+    """1 if they are equal but for case, accents, punctuation, spacing and a leading article."""
+    keys = answer_keys(answer or "")
+    return float(any(not keys.isdisjoint(answer_keys(form)) for form in accepted))
+
+
+def exact_match(answer: str | None, accepted: Iterable[str]) -> float:
+    """1 if they are equal but for case, punctuation and the amount of white space."""
+    tokens = plain_tokens(answer or "")
+    return float(bool(tokens) and any(tokens == plain_tokens(form) for form in accepted))
+
+
+def token_f1(answer: str | None, accepted: Iterable[str]) -> float:
+    """F1 of the words, counting repeats."""
+    said = Counter(plain_tokens(answer or ""))
+    if not said:
+        return 0.0
+    golds = (Counter(plain_tokens(form)) for form in accepted)
+    return max((2 * (said & gold).total() / (said.total() + gold.total()) for gold in golds), default=0.0)

@@ -1,0 +1,86 @@
+"""Where a model fails, from its runs on the same puzzles in different styles."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from punsuite.metrics.statistics import mean_interval
+from punsuite.results import Sample
+
+PROBES = "vpun_perhop"
+TWINS = "vpun_twins"
+# The pun's own verdict comes from the first of these that was run.
+SOLVING = ("vpun_answer", "vpun_multihop", "vpun_stepwise", "vpun_explain")
+COMBINING = "combining"
+_RATES = ("composition_gap", "lucky_rate", "guess_rate")
+
+
+def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
+    """Pair one model's samples, given by task. Each figure is `{value, low, high, n}`, or is under `absent` with why.
+
+    - `composition_gap`: of the items whose probes were all right, the share where the pun was missed.
+    - `lucky_rate`: of the items solved, the share with a wrong probe.
+    - `guess_rate`: of the items solved, the share whose twin got the same answer.
+    - `first_failing_hop`: of the items missed, the share by category of the first wrong probe, or `combining`.
+
+    The probe that asks for the pun itself is left out, and so is a puzzle with an unscored probe.
+    """
+    task = next((name for name in SOLVING if name in runs), None)
+    if task is None:
+        return {"absent": dict.fromkeys(_RATES, f"needs a run of {SOLVING[0]}")}
+    answers = [sample for sample in runs[task] if "accuracy" in sample.scores]
+    solved = [sample for sample in answers if sample.scores["accuracy"] == 1]
+    failures = _first_failures(runs.get(PROBES, ()))
+    paired = [(sample, failures[key]) for sample in answers if (key := _probed_as(sample, failures)) is not None]
+    guesses = {sample.id: sample.scores["guess_rate"] for sample in runs.get(TWINS, ()) if sample.scored}
+    observed = {
+        "composition_gap": [(sample, 1 - sample.scores["accuracy"]) for sample, wrong in paired if wrong is None],
+        "lucky_rate": [(sample, float(wrong is not None)) for sample, wrong in paired if sample.scores["accuracy"]],
+        "guess_rate": [(sample, guesses[sample.id]) for sample in solved if sample.id in guesses],
+    }
+    missed = [(sample, wrong) for sample, wrong in paired if not sample.scores["accuracy"]]
+    causes = [wrong.tags.get("hop_category", "unknown") if wrong else COMBINING for _, wrong in missed]
+    return {
+        "task": task,
+        **{name: _figure(values) for name, values in observed.items() if values},
+        "absent": {name: _why_absent(name, runs, bool(paired)) for name, values in observed.items() if not values},
+        "first_failing_hop": {
+            cause: _figure([(sample, float(each == cause)) for (sample, _), each in zip(missed, causes, strict=True)])
+            for cause in sorted(set(causes))
+        },
+        "missed": {sample.id: wrong.id if wrong else None for sample, wrong in missed},
+    }
+
+
+def _first_failures(probes: Sequence[Sample]) -> dict[str, Sample | None]:
+    """Samples are stored in hop order. The key is what a probe's id starts with: a subject, or one wording of it."""
+    chains: dict[str, list[Sample]] = {}
+    for probe in probes:
+        if probe.tags.get("hop_type") != "multihop":
+            chains.setdefault(probe.id.rpartition(":h")[0], []).append(probe)
+    return {
+        key: next((probe for probe in chain if not probe.scores["accuracy"]), None)
+        for key, chain in chains.items()
+        if all(probe.scored for probe in chain)
+    }
+
+
+def _probed_as(sample: Sample, failures: Mapping[str, Sample | None]) -> str | None:
+    return next((key for key in (sample.id, sample.subject) if key in failures), None)
+
+
+def _why_absent(name: str, runs: Mapping[str, Sequence[Sample]], paired: bool) -> str:
+    partner = TWINS if name == "guess_rate" else PROBES
+    if partner not in runs:
+        return f"needs a run of {partner}"
+    if partner == TWINS:
+        return "no puzzle with a twin was solved"
+    if not paired:
+        return "the runs share no scored puzzle"
+    return "no puzzle had every probe right" if name == "composition_gap" else "no puzzle was solved"
+
+
+def _figure(values: Sequence[tuple[Sample, float]]) -> dict[str, float]:
+    interval = mean_interval([value for _, value in values], [sample.subject for sample, _ in values])
+    return {"value": interval.value, "low": interval.low, "high": interval.high, "n": len(values)}

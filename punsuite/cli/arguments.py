@@ -1,0 +1,62 @@
+"""The flags that `run`, `sweep` and `score` share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from punsuite.tasks.options import Options, split_list, split_pairs
+
+# Flags that are short for a key of --metric_args.
+_METRIC_FLAGS = {
+    "hop_matcher": "how hops are found in an explanation: rules (default), nli or judge",
+    "judge_model": "the judge's model, for --metrics judge or rubric, and --hop_matcher judge",
+    "judge_base_url": "the judge's OpenAI-compatible server; without it the judge is a local transformers model",
+}
+
+
+def add_task_arguments(parser: argparse.ArgumentParser) -> None:
+    data = parser.add_argument_group("data")
+    data.add_argument(
+        "--data",
+        metavar="PATH",
+        default=os.environ.get("PUNSUITE_DATA") or None,
+        help="your own puzzle set (default: $PUNSUITE_DATA, or the built-in puns)",
+    )
+    data.add_argument("--subset", metavar="NAME", help="a named part of the set: mini, or with_images")
+    data.add_argument("--prompts", metavar="p1,p2", help="only these prompt wordings (default: all)")
+    data.add_argument("--limit", type=float, metavar="PUZZLES", help="only this many puzzles, or a fraction of them")
+    data.add_argument("--offset", type=int, default=0, metavar="PUZZLES", help="skip this many puzzles first")
+
+    prompt = parser.add_argument_group("prompt")
+    prompt.add_argument("--template", metavar="FILE", help="a Jinja file in place of the task's template")
+    prompt.add_argument("--system_instruction", metavar="TEXT", help="a system message before every question")
+    prompt.add_argument("--num_fewshot", type=int, metavar="N", help="worked examples, for vpun_fewshot")
+    prompt.add_argument("--task_args", metavar="K=V,...", help="a task's own settings, such as seed=2 or rounds=5")
+    prompt.add_argument("--include_path", metavar="DIR", help="a folder with task files of your own")
+
+    scoring = parser.add_argument_group("scoring")
+    scoring.add_argument(
+        "--metrics", metavar="A,B", help="more metrics: bertscore, bleurt, judge, readability, roscoe, rubric"
+    )
+    scoring.add_argument("--metric_args", metavar="K=V,...", help="their settings; `punsuite tasks` lists them")
+    for name, text in _METRIC_FLAGS.items():
+        scoring.add_argument(f"--{name}", metavar=name.rpartition("_")[2].upper(), help=text)
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    shots = {} if args.num_fewshot is None else {"shots": str(args.num_fewshot)}
+    flags = {name: getattr(args, name) for name in _METRIC_FLAGS if getattr(args, name)}
+    return Options(
+        data=args.data,
+        subset=args.subset,
+        prompts=split_list(args.prompts),
+        limit=args.limit,
+        offset=args.offset,
+        template=args.template,
+        system_instruction=args.system_instruction,
+        task_args={**split_pairs(args.task_args, "--task_args"), **shots},
+        include_path=args.include_path,
+        metrics=split_list(args.metrics),
+        metric_args={**split_pairs(args.metric_args, "--metric_args"), **flags},
+    )

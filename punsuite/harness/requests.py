@@ -1,0 +1,52 @@
+"""lmms-eval requests for an item, in the forms that chat and simple back ends take."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from punsuite.images import load_image
+from punsuite.reply import Reply
+from punsuite.tasks.conversation import Message, flatten, messages
+from punsuite.tasks.filters import as_reply
+from punsuite.tasks.item import Item, Turn
+from punsuite.tasks.plan import Plan
+
+
+@dataclass(frozen=True)
+class Question:
+    """One round of one item. Called, it is lmms-eval's `doc_to_messages`, with images as a person would see them."""
+
+    plan: Plan
+    item: Item
+    turn: Turn | None = None
+
+    def with_files(self, doc: Any = None) -> list[Message]:
+        """The messages with file paths for images, so that our back ends decode only what they must."""
+        return messages(self.plan, self.item, self.turn)
+
+    def __call__(self, doc: Any = None) -> list[Message]:
+        conversation = self.with_files()
+        for part in (part for message in conversation for part in message["content"] if part["type"] == "image"):
+            part["url"] = load_image(Path(part["url"]))
+        return conversation
+
+    def text(self) -> str:
+        return flatten(self.with_files())[0]
+
+    def images(self, doc: Any = None) -> list[Any]:
+        return [load_image(Path(path)) for path in flatten(self.with_files())[1]]
+
+    def arguments(self, settings: Mapping[str, Any], *, chat: bool) -> tuple[Any, ...]:
+        """The head of a request's arguments. The document's number, the task and the split follow it."""
+        own = copy.deepcopy(dict(settings))
+        return (self.text(), self, own) if chat else (self.text(), own, self.images)
+
+
+def reply_of(response: Any, token_counts: Sequence[Any] = ()) -> Reply:
+    reply = as_reply(response)
+    counts = token_counts[0] if token_counts else None
+    return replace(reply, usage=counts.to_dict()) if counts and not reply.usage else reply

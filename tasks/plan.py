@@ -1,0 +1,175 @@
+"""A task bound to a data set: what to ask, and the one path from replies to scores."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from punsuite.data_builders.sources import BUILTIN, open_set
+from punsuite.errors import InputError, UnsupportedDataError
+from punsuite.parsing import parse_reply
+from punsuite.records import PuzzleSet
+from punsuite.reply import Reply
+from punsuite.results import Sample, Summary
+from punsuite.tasks import dialogue
+from punsuite.tasks.catalogue import find_task
+from punsuite.tasks.item import Item
+from punsuite.tasks.options import Options
+from punsuite.tasks.prompts import Template
+from punsuite.tasks.scorers import Attempt, Scorer, scorer_class, scorer_names
+from punsuite.tasks.selection import select, take_subset
+from punsuite.tasks.signature import item_digest, signature
+from punsuite.tasks.spec import TaskSpec
+from punsuite.tasks.summary import Heading, summarise
+
+log = logging.getLogger(__name__)
+
+
+def make_plan(task: str | TaskSpec, options: Options | None = None, *, images: bool = False) -> Plan:
+    """Bind a task to its data. Built-in pictures are drawn only with `images`; scoring needs none."""
+    options = options or Options()
+    spec = find_task(task, options.include_path) if isinstance(task, str) else task
+    return Plan(spec, options, open_set(_source(spec, options), images=images))
+
+
+class Plan:
+    def __init__(self, spec: TaskSpec, options: Options, puzzles: PuzzleSet) -> None:
+        self.spec, self.options = spec, options
+        self.puzzles = take_subset(puzzles, options.subset)
+        self.args = _task_args(spec, options)
+        self.template = Template(spec, options.template)
+        self.scorers = _scorers(spec, options)
+        self.items = select(self._all_items(), spec, options)
+
+    def _all_items(self) -> list[Item]:
+        try:
+            items = list(self.spec.function(self.spec.items)(self.puzzles, self.args))
+        except UnsupportedDataError as error:
+            raise UnsupportedDataError(f"{self.spec.name} cannot run: {error}") from error
+        if not items:
+            raise UnsupportedDataError(f"{self.spec.name} cannot run: no puzzle of {self.puzzles.name} has its fields")
+        repeated, count = Counter(item.id for item in items).most_common(1)[0]
+        if count > 1:
+            raise InputError(f"{self.puzzles.name}: the id {repeated} stands for {count} questions; make ids unique")
+        return [replace(item, fields={**self.args, **item.fields}) for item in items] if self.args else items
+
+    def score(self, replies: Mapping[str, Reply], items: Sequence[Item] | None = None) -> list[Sample]:
+        """A sample for each of `items` (by default all), joined by id. An item with no reply is `missing`."""
+        samples, attempts = [], []
+        for item in self.items if items is None else items:
+            sample = self._blank_sample(item)
+            samples.append(sample)
+            if item.id in replies:
+                attempts.append(self._read(item, replies[item.id], sample))
+        if attempts := [attempt for attempt in attempts if attempt.sample.scored]:
+            for scorer in self.scorers.values():
+                scorer.score(attempts)
+        return samples
+
+    def summarise(self, samples: Sequence[Sample], model: str) -> Summary:
+        return summarise(self.heading(), samples, model)
+
+    def heading(self, items: Sequence[Item] | None = None) -> Heading:
+        spec, options = self.spec, self.options
+        items = self.items if items is None else items
+        prompt = [self.template.source.strip(), self.args, options.system_instruction]
+        data = {
+            "name": self.puzzles.name,
+            "source": self.puzzles.source,
+            "subjects": len({item.puzzle.subject for item in items}),
+            "limit": options.limit,
+            "offset": options.offset,
+            "subset": options.subset,
+            "prompts": list(options.prompts),
+            "task_args": {key: value for key, value in options.task_args.items() if key in self.args},
+            "template": str(Path(options.template).absolute()) if options.template else None,
+            "system_instruction": options.system_instruction,
+        }
+        return Heading(
+            task=spec.name,
+            signature=signature(spec, (self._digests[item.id] for item in items), prompt, self.scorers),
+            n=len(items),
+            style=spec.style or spec.name.removeprefix("vpun_"),
+            headline=spec.headline,
+            higher_is_better=spec.higher_is_better,
+            contrasts=dict(spec.contrasts),
+            absent={name: why for scorer in self.scorers.values() for name, why in scorer.absent(items).items()},
+            data={key: value for key, value in data.items() if value},
+        )
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        return {item.id: item_digest(item) for item in self.items}
+
+    def _blank_sample(self, item: Item) -> Sample:
+        puzzle = item.puzzle
+        devices = puzzle.extra.get("devices")
+        tags = {
+            "prompt": puzzle.variant if self.spec.prompts != "none" else None,
+            "skill": list(puzzle.skills),
+            "device": list(devices) if isinstance(devices, list | tuple) else devices,
+            "difficulty": puzzle.difficulty,
+            **item.tags,
+        }
+        return Sample(
+            id=item.id,
+            subject=puzzle.subject,
+            status="missing",
+            gold=item.accepted[0],
+            prompt=self.template.render(item),
+            tags={tag: value for tag, value in tags.items() if value not in (None, [], "")},
+            digest=self._digests[item.id],
+        )
+
+    def _read(self, item: Item, reply: Reply, sample: Sample) -> Attempt:
+        expect = "choice" if item.options else item.fields.get("expect", self.spec.expect)
+        *earlier, parsed = (
+            parse_reply(each, expect=expect, options=item.options, prompt=sample.prompt)
+            for each in (dialogue.unpack(reply) if self.spec.dialogue else [reply])
+        )
+        sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
+        sample.reasoning, sample.usage = reply.reasoning, dict(reply.usage)
+        sample.answer, sample.status, sample.rule = parsed.answer, parsed.status, parsed.rule
+        return Attempt(item, parsed, sample, tuple(earlier))
+
+
+def _source(spec: TaskSpec, options: Options) -> str | None:
+    """A task with a `dataset` of its own takes `--data` only as the place where that benchmark lies."""
+    if spec.dataset is None:
+        return options.data
+    dataset = spec.dataset.format(**_task_args(spec, options))
+    name = dataset.partition(":")[0]
+    if options.data in (None, dataset, name):
+        return dataset
+    if name == BUILTIN:
+        raise UnsupportedDataError(f"{spec.name} cannot run: it redraws the built-in puns, and takes no other data")
+    return options.data if str(options.data).startswith(f"{name}:") else f"{name}:{options.data}"
+
+
+def _task_args(spec: TaskSpec, options: Options) -> dict[str, Any]:
+    """The YAML's `args` with the user's changes. A key that this task lacks may be for another task of the run."""
+    args = dict(spec.args)
+    for key in args.keys() & options.task_args.keys():
+        text = str(options.task_args[key])
+        least = 1 if key == "rounds" else 0
+        if isinstance(args[key], int) and not (text.isdecimal() and int(text) >= least):
+            raise InputError(f"{spec.name}: `{key}` must be a whole number from {least} up, not '{text}'")
+        args[key] = int(text) if isinstance(args[key], int) else text
+    return args
+
+
+def _scorers(spec: TaskSpec, options: Options) -> dict[str, Scorer]:
+    classes = {name: scorer_class(name) for name in (*spec.scorers, *options.metrics)}
+    unread = set(options.metric_args) - {key for kind in classes.values() for key in kind.settings}
+    if unread:
+        owners = {key: name for name in reversed(scorer_names()) for key in scorer_class(name).settings}
+        if unknown := sorted(unread - set(owners)):
+            raise InputError(f"unknown metric setting '{unknown[0]}'; choose from {', '.join(sorted(owners))}")
+        for key in sorted(unread):
+            log.warning("%s does not use %s, which is a setting of `--metrics %s`", spec.name, key, owners[key])
+    return {name: kind(options.metric_args) for name, kind in classes.items()}
