@@ -45,19 +45,20 @@ _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _OPERATOR = re.compile(r"(<=|>=|!=|~=|=>|->|\+/-|[-+*/=<>^])")
 _MAX_NESTING = 12
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_UNITS = {word: value for value, word in enumerate([*_SMALL.split(), "seventeen", "eighteen", "nineteen"])}
-_TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))
+_ONES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
+_SMALL = {word: value for value, word in enumerate(_ONES + _TEENS)}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 _DECIMAL = r"(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
 _QUANTITY = re.compile(
     rf"(?P<sign>[-+]|minus |negative )? ?[€£¥]? ?(?:(?P<whole>\d+) (?=\d+ / \d))?(?P<value>{_DECIMAL})"
     rf"(?:(?:e ?| [*x] 10 \^ \(?)(?P<power> ?[-+]? ?\d{{1,2}})(?!\d)\)?)?(?: / (?P<under>{_DECIMAL}))?(?P<unit>.*)"
 )
-_UNIT = re.compile(r"(?:[^\W\d_]|[ %'\"/.$€£¥]|\^ [23](?!\d))*")
+_UNIT = re.compile(r"(?:[^\W\d_]|[ %'\"/.$€£¥]|(?<=[a-z] )\^ [23](?!\d))*")
 # After a number these change its value, or offer another.
 _NO_UNIT = frozenset(
     {"pi", "sqrt", "e", "or", "and", "to", "point", "hundred", "thousand", "million", "billion", "dozen"}
-    | {"half", "halves", "third", "thirds", "fourth", "fourths", "fifth", "fifths", *_UNITS, *_TENS}
+    | {"half", "halves", "third", "thirds", "fourth", "fourths", "fifth", "fifths", *_SMALL, *_TENS}
 )
 
 
@@ -108,7 +109,7 @@ def read_number(text: str) -> Fraction | None:
     """The one number that `text` is, with any unit: `-5`, `$9,335`, `x = 1.5 cm`, `20/3`, `twenty-one`. Else None."""
     if len(text) > 200:
         return None
-    plain = " ".join(normalise_notation(text).lower().split()).rpartition("=")[2].strip(" .")
+    plain = " ".join(normalise_notation(text).lower().split()).rpartition("=")[2].strip().rstrip(". ")
     found = _QUANTITY.fullmatch(_with_digits(re.sub(r"^(?:about|approximately|approx\.|~) ?", "", plain)))
     if not found or not _UNIT.fullmatch(found["unit"]) or _NO_UNIT & set(re.findall(r"[a-z]+", found["unit"])):
         return None
@@ -121,9 +122,9 @@ def read_number(text: str) -> Fraction | None:
 
 def _with_digits(text: str) -> str:
     def digits(found: re.Match[str]) -> str:
-        return str(_TENS.get(found[1], 0) + _UNITS.get(found[2] or found[3], 0))
+        return str(_TENS.get(found[1], 0) + _SMALL.get(found[2] or found[3], 0))
 
-    tens, ones, units = "|".join(_TENS), "|".join(list(_UNITS)[1:10]), "|".join(_UNITS)
+    tens, ones, units = "|".join(_TENS), "|".join(_ONES[1:10]), "|".join(_SMALL)
     return re.sub(rf"\b(?:({tens})(?: (?:- )?({ones}))?|({units}))\b", digits, text, count=1)
 
 

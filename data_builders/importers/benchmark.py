@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.files.tables import read_rows
 from punsuite.records import Answer, Puzzle, split_id
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
@@ -111,14 +112,9 @@ class Benchmark:
         return self.labels_digest(root) == self.digest
 
 
-def json_records(path: Path) -> list[Any]:
-    try:
-        records = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON ({error}); fetch the file again") from error
-    if not isinstance(records, list):
-        raise InputError(f"{path} should hold a list of records; fetch the file again")
-    return records
+def json_records(root: Path, name: str) -> list[tuple[str, Mapping[str, Any]]]:
+    """Each record, with its place in the file."""
+    return [(row.place.removeprefix(f"{root}{os.sep}"), row.values) for row in read_rows(root / name)]
 
 
 def text_of(record: object, key: str) -> str:
@@ -136,8 +132,8 @@ def answers_from(label: str) -> tuple[tuple[Answer, ...], dict[str, str]]:
     answers = distinct_answers(_ALTERNATIVES.split(bare))
     if not answers:
         raise RecordError(f"{label!r} holds no answer")
-    kept = {} if [label] == [answer.value for answer in answers] else {"label": label}
-    return answers, {**kept, **({"note": note[1].strip()} if note and bare != label else {})}
+    kept = {} if [label] == [answer.value for answer in answers] else {"source_answer": label}
+    return answers, {**kept, **({"answer_note": note[1].strip()} if note and bare != label else {})}
 
 
 def distinct_answers(values: Iterable[str]) -> tuple[Answer, ...]:
@@ -146,17 +142,10 @@ def distinct_answers(values: Iterable[str]) -> tuple[Answer, ...]:
 
 def table_rows(
     root: Path, name: str, required: Sequence[str], optional: Sequence[str] = ()
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each row that is not empty, with its place in the file."""
-    import csv
-
-    if name.endswith(".xlsx"):
-        import openpyxl
-
-        header, *rows = openpyxl.load_workbook(root / name, data_only=True).worksheets[0].iter_rows(values_only=True)
-    else:
-        with (root / name).open(encoding="utf-8-sig", newline="") as file:
-            header, *rows = csv.reader(file, delimiter="\t" if name.endswith(".tsv") else ",")
-    for number, row in enumerate(rows, 2):
-        if any(row):
-            yield f"{name}, row {number}", dict(zip(header, row, strict=False))
+) -> list[tuple[str, dict[str, str]]]:
+    """Each row that is not empty: its place in the file, and the text in the columns asked for."""
+    columns = (*required, *optional)
+    rows = read_rows(root / name, columns=columns)
+    if rows and (lacking := [column for column in required if rows[0].column(column) is None]):
+        raise InputError(f"{root / name} has no column '{lacking[0]}'; it needs {', '.join(required)}")
+    return [(row.place.removeprefix(f"{root}{os.sep}"), {key: row.text(key) for key in columns}) for row in rows]

@@ -13,14 +13,16 @@ _LABELS = "benchmark.json"
 
 
 def _read(reading: Reading) -> None:
-    for number, record in enumerate(json_records(reading.root / _LABELS), 1):
-        with reading.record(f"{_LABELS}, record {number}"):
+    for place, record in json_records(reading.root, _LABELS):
+        with reading.record(place):
             name = text_of(record, "image")
             options = _options(record.get("options"))
             answer = Answer(_correct(record.get("correct"), options))
             if not isinstance(record.get("is_icon"), bool):
                 raise RecordError("'is_icon' should be true or false")
-            extra = {"form": "icon" if record["is_icon"] else "text", "is_overlap": record.get("is_overlap")}
+            # The source's "overlap" puzzles are those that it has in both forms.
+            paired = "yes" if record.get("is_overlap") else "no"
+            extra = {"form": "icon" if record["is_icon"] else "text", "paired": paired}
             shown = tuple(options.values())
             reading.add(Puzzle(Path(name).stem, (answer,), reading.image(name), options=shown, extra=extra))
 

@@ -45,7 +45,7 @@ def _references(reading: Reading) -> dict[str, tuple[str, ...]]:
             number = text_of(row, "Question")
             if not number.isdecimal() or number in references:
                 raise RecordError(f"'Question' should be a problem's number, used once, not {number!r}")
-            references[number] = tuple(filter(None, (str(row.get(person) or "").strip() for person in _PEOPLE)))
+            references[number] = tuple(filter(None, (row[person] for person in _PEOPLE)))
     return references
 
 

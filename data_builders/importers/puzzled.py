@@ -22,8 +22,8 @@ _SKILL_CODES = {str(number): code for number, code in enumerate(SKILLS)}
 
 def _read(reading: Reading) -> None:
     captions = _captions(reading)
-    for number, record in enumerate(json_records(reading.root / _ANSWERS), 1):
-        with reading.record(f"{_ANSWERS}, record {number}"):
+    for place, record in json_records(reading.root, _ANSWERS):
+        with reading.record(place):
             name = text_of(record, "image")
             answers, extra = answers_from(text_of(record, "answer"))
             skills = _skills(record.get("skills") or [])
@@ -32,10 +32,9 @@ def _read(reading: Reading) -> None:
 
 
 def _captions(reading: Reading) -> dict[str, str]:
-    path = reading.root / _CAPTIONS
     captions = {}
-    for number, record in enumerate(json_records(path) if path.exists() else [], 1):
-        with reading.record(f"{_CAPTIONS}, record {number}"):
+    for place, record in json_records(reading.root, _CAPTIONS) if (reading.root / _CAPTIONS).exists() else []:
+        with reading.record(place):
             # The source files each caption under "answer".
             captions[text_of(record, "image")] = text_of(record, "answer")
     return captions

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from punsuite.data_builders.importers.benchmark import NO_LICENCE, Benchmark, Reading, table_rows, text_of
 from punsuite.records import Answer, Puzzle
@@ -18,21 +16,17 @@ def _read(reading: Reading) -> None:
     for place, row in table_rows(reading.root, _TABLE, ("Filename", "Solution", "Theme"), _OPTIONAL):
         with reading.record(place):
             name = text_of(row, "Filename")
-            also = _cell(row, "Also accept")
+            also = row["Also accept"]
             answer = Answer(text_of(row, "Solution"), (also,) if also else ())
-            attribution = _cell(row, "Attribution")
+            attribution = row["Attribution"]
             extra = {
                 "theme": text_of(row, "Theme"),
-                **{field: _cell(row, column).lower() for field, column in _TRAITS.items()},
-                "author": _cell(row, "Author"),
+                **{field: row[column].lower() for field, column in _TRAITS.items()},
+                "author": row["Author"],
                 "attribution": "" if attribution == "None" else attribution,
             }
-            difficulty = _cell(row, "Difficulty").lower() or None
+            difficulty = row["Difficulty"].lower() or None
             reading.add(Puzzle(Path(name).stem, (answer,), reading.image(name), difficulty=difficulty, extra=extra))
-
-
-def _cell(row: Mapping[str, Any], column: str) -> str:
-    return str(row.get(column) or "").strip()
 
 
 BENCHMARK = Benchmark(
