@@ -1,43 +1,13 @@
-"""Read a model's reply: its answer, its reasoning steps, its status and the rule that fired."""
+"""Read a model's reply: its answer, its reasoning steps, its status and the rule that fired.
 
-from __future__ import annotations
+Nothing here sees the gold answer. Every pattern has bounded repeats or runs on a bounded slice, so time is linear.
+"""
 
-import json
-import re
-from collections.abc import Sequence
+from punsuite.parsing.parser import Expect, parse_reply
+from punsuite.parsing.sloppy_json import extract_json
+from punsuite.parsing.steps import split_steps
 
-from punsuite.reply import ParsedReply, Reply
-
+# Part of every run's signature. Raise it whenever a released rule changes.
 VERSION = 1
 
-
-def extract_json(text: str) -> object | None:
-    for found in list(re.finditer(r"[{\[]", text))[:20]:
-        try:
-            return json.JSONDecoder().raw_decode(text, found.start())[0]
-        except (ValueError, RecursionError):
-            continue
-    return None
-
-
-def split_steps(text: str) -> tuple[str, ...]:
-    return tuple(part.strip() for part in re.split(r"(?<=[.!?])\s+|\n", text) if part.strip())
-
-
-def parse_reply(
-    reply: Reply | str | None, *, expect: str = "phrase", options: Sequence[str] = (), prompt: str | None = None
-) -> ParsedReply:
-    reply = reply if isinstance(reply, Reply) else getattr(reply, "reply", None) or Reply(reply)
-    text = (reply.text or "").strip()
-    if reply.error or text.startswith("[LMMS_EVAL_REQUEST_FAILED"):
-        return ParsedReply(None, "failed", "request_failed")
-    if not text:
-        return ParsedReply(None, "truncated" if reply.finish_reason == "length" else "no_answer", "empty")
-    value = extract_json(text)
-    if isinstance(value, dict) and "answer" in value:
-        steps = tuple(step["text"] if isinstance(step, dict) else step for step in value.get("steps", ()))
-        return ParsedReply(str(value["answer"]), "ok", "json", steps)
-    before, _, answer = text.rpartition("Answer:")
-    if expect == "choice" and (letter := re.search(r"\b[A-Z]\b", answer)):
-        answer = letter[0]
-    return ParsedReply(answer.strip(" ."), "ok", "marker", split_steps(before))
+__all__ = ["VERSION", "Expect", "extract_json", "parse_reply", "split_steps"]

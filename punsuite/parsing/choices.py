@@ -1,0 +1,123 @@
+"""Multiple-choice letters, and yes or no."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Sequence
+
+from punsuite.normalise import same_answer, words
+from punsuite.parsing.limits import MAX_SENTENCE_CHARS
+from punsuite.parsing.phrases import answer_part, tidy
+from punsuite.parsing.sentences import Sentence
+
+_LETTER = re.compile(
+    r"(?<!\w)[(\[]([A-Za-z])[)\]]|\b(?i:option|choice|answer|letter(?= [A-Z] is (?:the )?(?:correct|right)))[: ]{1,2}\**([A-Z])\b"
+    r"|\*\*([A-Z])[.)]?\*\*|(?:^|(?<=[ *]))([A-Z])\)|^\**([A-Z])(?:[.:,]|\W*$| [-–—] | (?=is |because |seems |fits ))"
+    r"|\b(?:it is|it['’]s|It is|It['’]s|be|choose|pick|select|with|say|[Ss]o|[Tt]herefore,?|or) ([A-Z])(?=[.,!;]|$| because| or )"
+)
+_LEADING_LETTER = re.compile(
+    r"(?i:(?:option|choice|letter) )?[*\"'(\[{]{0,4}([A-Z](?=$|[^\w'’ -]| [-–—(\"“]| (?:because|as|since|is|which)\b)"
+    r"|[B-HJ-Z](?= )|[a-z](?=\W*$|[).\]]))"
+)
+_SEVERAL = re.compile(
+    r"\b[A-Z]\)?\**(?:,|,? or|,? and| ?/) ?(?:option |maybe )?\**\(?[A-Z]\b(?!['’]| [a-z]{1,9} [a-z])"
+)
+_REJECTED_BEFORE = re.compile(
+    r"(?:\bnot|n['’]t|rather than|unlike|rules? out|eliminate|neither|nor)(?: be)? (?:option )?\W{0,3}$", re.I
+)
+_REJECTED_AFTER = re.compile(
+    r"[^.;()]{0,40}?(?:\b(?:is|are|does|do|would|can)(?: ?not|n['’]t)\b|\b(?:wrong|incorrect|unrelated|unlikely)\b)"
+)
+_ENDORSED = re.compile(r"\b(?:correct|best|right one|fits|matches|so|therefore|thus|choose|pick|go with)\b", re.I)
+_NONE_OF_THEM = re.compile(r"\bnone of the\b|\bnot (?:listed|among|one of)\b|not match any", re.IGNORECASE)
+_YES = r"yes|yeah|yep|true|correct|affirmative"
+_NO = r"no|nope|false|incorrect|negative"
+_LEADING_VERDICT = re.compile(
+    rf"\W{{0,4}}(?:(?:well|so|therefore|hmm|ok|okay),? )?(?:({_YES})|({_NO}))(?=\W*$|[*\"]{{0,2}}(?:[,.!:;\n]| ?[-–—(] ?\W| [-–—(]|—)"
+    r"| (?:it|the|this|there|they|that|because|I)\b)",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(r"(?:[,:] |\b(?:so|say|is|be|think) )\W{0,2}(yes|no)(?=\W*$|[*\"]{0,2}[,;])", re.IGNORECASE)
+_BOTH_VERDICTS = re.compile(r"\byes ?(?:or|and|/) ?no\b|\bno ?(?:or|/) ?yes\b|\btrue or false\b", re.IGNORECASE)
+
+
+def letters_for(options: Sequence[str]) -> str:
+    return string.ascii_uppercase[: len(options) or 8]
+
+
+def choice_of(value: str, options: Sequence[str]) -> str | None:
+    """The letter that a committed answer names, by the letter or by the whole text of one option."""
+    letters = letters_for(options)
+    bare = tidy(value)
+    if len(bare) == 1 and bare.upper() in letters:
+        return bare.upper()
+    for candidate in (bare, answer_part(value, in_prose=True)):
+        # Options such as "maze" and "a maze" are the same answer, so the exact words decide first.
+        for same in (lambda a, b: words(a) == words(b) and bool(words(a)), same_answer):
+            named = [letter for letter, option in zip(letters, options, strict=False) if same(candidate, option)]
+            if len(named) == 1:
+                return named[0]
+    found = _LEADING_LETTER.match(value)
+    return found[1].upper() if found and found[1].upper() in letters and not names_several(value[:24]) else None
+
+
+def names_several(text: str) -> bool:
+    return bool(_SEVERAL.search(text))
+
+
+def choice_in(parts: Sequence[Sentence], options: Sequence[str]) -> str | None:
+    """The one option that the sentences favour, where none is called the answer."""
+    letters = letters_for(options)
+    named: dict[str, None] = {}
+    endorsed = None
+    for part in parts:
+        text = part.text[:MAX_SENTENCE_CHARS]
+        here = [] if names_several(text) else [letter for letter in _unrejected(text) if letter in letters]
+        named.update(dict.fromkeys(here))
+        if len(set(here)) == 1 and _ENDORSED.search(text):
+            endorsed = here[0]
+    if named:
+        return endorsed or (next(iter(named)) if len(named) == 1 else None)
+    return _option_named(" ".join(part.text for part in parts)[-MAX_SENTENCE_CHARS:], options)
+
+
+def _unrejected(text: str) -> list[str]:
+    return [
+        found[found.lastindex or 0].upper()
+        for found in _LETTER.finditer(text)
+        if not _REJECTED_BEFORE.search(text[max(0, found.start() - 24) : found.start()])
+        and not _REJECTED_AFTER.match(text, found.end())
+    ]
+
+
+def _option_named(text: str, options: Sequence[str]) -> str | None:
+    """The only option that is spelled out. "blue moon" inside "once in a blue moon" does not count."""
+    if _NONE_OF_THEM.search(text):
+        return None
+    spoken = f" {' '.join(words(text))} "
+    named = []
+    for letter, option in sorted(zip(letters_for(options), options, strict=False), key=lambda pair: -len(pair[1])):
+        phrase = f" {' '.join(words(option))} "
+        if phrase.strip() and phrase in spoken:
+            # Reading a word off the picture is no choice.
+            if not re.search(rf"(?:not|isnt|shows the word)(?: an?| the)?{re.escape(phrase)}", spoken):
+                named.append(letter)
+            spoken = spoken.replace(phrase, " | ")
+    return named[0] if len(named) == 1 else None
+
+
+def verdict_of(value: str) -> str | None:
+    """The yes or no that `value` starts with. "No doubt" and "Nothing" are neither."""
+    found = None if _BOTH_VERDICTS.search(value[:30]) else _LEADING_VERDICT.match(value[:200])
+    return found and ("yes" if found[1] else "no")
+
+
+def verdict_in(parts: Sequence[Sentence]) -> str | None:
+    """The verdict that opens the reply, else the only one that its sentences give."""
+    texts = [part.text[:MAX_SENTENCE_CHARS] for part in parts if not _BOTH_VERDICTS.search(part.text)]
+    if texts and (opening := verdict_of(texts[0])):
+        return opening
+    given = {verdict_of(text) for text in texts} | {found.lower() for text in texts for found in _VERDICT.findall(text)}
+    given.discard(None)
+    return given.pop() if len(given) == 1 else None

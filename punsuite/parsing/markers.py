@@ -1,0 +1,123 @@
+r"""Answers that a reply marks as such: `Answer:`, `<answer>`, `\boxed{}` and triple braces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from punsuite.parsing.declining import is_chatter
+from punsuite.parsing.finding import Finding, Rank
+from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
+from punsuite.parsing.sentences import Sentence, quoted_spans
+
+_OPEN_TAG = re.compile(r"<(final[_ ]?answer|answer|solution|phrase|conclusion)>|\[(answer)\](?!\()", re.IGNORECASE)
+_BOX = re.compile(r"(?:\\|(?<![a-z]))(?:b?oxed|fbox) ?\{")
+_BRACES = re.compile(r"\{\{\{?([^{}\n]{1,200})(\}\}|\Z)")
+_QUALIFIER = r"(?:(?:my|the|our|final|correct|short|best|likely|most|predicted|hidden|puzzle|rebus) ){0,3}"
+_EMPHASIS = r"[*_]{0,3}"
+_SEPARATOR = rf"{_EMPHASIS}(?: \([^()]{{1,30}}\))? ?(?:[:：]|=>?|->|→|[-–—] )(?:{_EMPHASIS}(?= |$))? ?"
+_LABEL = re.compile(
+    rf"(?:\b{_QUALIFIER}(?:final_)?answer[\"']?|(?:最终)?答案|\b(?:respuesta|réponse|antwort|resposta|risposta))"
+    rf"{_SEPARATOR}|答案是[:：]? ?",
+    re.IGNORECASE,
+)
+_OTHER_LABEL = re.compile(
+    rf"\W{{0,4}}{_QUALIFIER}(?:solution|phrase|pun|punchline|idiom|expression|guess|prediction|ans|final|choice)"
+    rf"{_SEPARATOR}",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(rf"{_EMPHASIS}{_QUALIFIER}answer{_EMPHASIS}", re.IGNORECASE)
+_NOT_THE_ANSWER = re.compile(
+    r"\b(?:alternat\w{1,4}|another|other|wrong|incorrect|example|previous|second|of|for|behind|with|to|format:?) \W{0,2}$",
+    re.IGNORECASE,
+)
+_TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", re.IGNORECASE)
+_NEXT_FIELD = re.compile(r"[,;|]? \W{0,2}(?:reasoning|reason|explanation|confidence|steps)\W{0,2}:", re.IGNORECASE)
+
+
+def enclosed(text: str) -> Iterator[Finding]:
+    """Answers in tags, boxes and braces. The values are raw."""
+    for tag in _OPEN_TAG.finditer(text):
+        name = (tag[1] or tag[2]).lower()
+        inside = text[tag.end() : tag.end() + MAX_ANSWER_CHARS]
+        closed = re.search(rf"[<\[]/{name}[>\]]", inside, re.IGNORECASE)
+        value = inside[: closed.start() if closed else None]
+        at_end = tag.end() + len(inside) == len(text)
+        if closed or ("answer" in name and at_end and text[tag.start() - 1 : tag.start()] in ("", "\n")):
+            rank = Rank.MARKED if "answer" in name else Rank.STATED
+            yield Finding(value.strip(), "tag", rank, tag.end(), unfinished=not closed)
+    for box in _BOX.finditer(text):
+        inside = text[box.end() : box.end() + MAX_ANSWER_CHARS]
+        stop = _closing_brace(inside)
+        if stop is not None or box.end() + len(inside) == len(text):
+            yield Finding(inside[:stop], "boxed", Rank.MARKED, box.end(), unfinished=stop is None)
+    for braces in _BRACES.finditer(text):
+        yield Finding(braces[1].strip(), "braces", Rank.MARKED, braces.start(1), unfinished=not braces[2])
+
+
+def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
+    """Answers after a label, on its line or the next. The values are raw."""
+    for index, sentence in enumerate(parts):
+        label = find_label(sentence.text)
+        if label is None:
+            continue
+        rank, offset = label
+        value, start = sentence.text[offset:], sentence.start + offset
+        if not value.strip("*_ "):
+            if index + 1 == len(parts):
+                yield Finding("", "label", rank, start, unfinished=True)
+                continue
+            index += 1
+            if parts[index].listed and index + 1 < len(parts) and parts[index + 1].listed:
+                continue
+            value, start = parts[index].text, parts[index].start
+        value, stop = _with_short_sentences(value, parts, index)
+        unfinished = stop == length and not is_finished(value)
+        yield Finding(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)
+
+
+def find_label(sentence: str) -> tuple[Rank, int] | None:
+    """How firm the sentence's answer label is, and where the value starts."""
+    if _HEADING.fullmatch(sentence):
+        return Rank.MARKED, len(sentence)
+    if other := _OTHER_LABEL.match(sentence):
+        return Rank.NAMED, other.end()
+    if not (label := _LABEL.search(sentence)):
+        return None
+    before = sentence[max(0, label.start() - 20) : label.start()]
+    quotes = quoted_spans(sentence[: label.end() + 150])
+    if _NOT_THE_ANSWER.search(before) or any(start < label.start() and label.end() < stop for start, stop in quotes):
+        return None
+    return Rank.GUESSED if _TENTATIVE.search(before) else Rank.MARKED, label.end()
+
+
+def is_finished(value: str) -> bool:
+    """Whether `value` shows its own end, should the reply have been cut right after it."""
+    if value.endswith(('"', "**")):
+        return value.count(value[-2:] if value[-1] == "*" else '"') % 2 == 0
+    return value.endswith((".", "!", "?", "。", "”", "}", ">", ")")) and not re.search(r"\d\.\Z", value[-2:])
+
+
+def _with_short_sentences(value: str, parts: Sequence[Sentence], index: int) -> tuple[str, int]:
+    """Keep "Ready. Set. Go." whole."""
+    stop = parts[index].stop
+    rest = []
+    for following in parts[index + 1 : index + 5]:
+        if following.start != stop + 1 or following.alone or len(value.split()) > 2:
+            break
+        if not re.fullmatch(r"[\w'’]+(?: [\w'’]+)?[.!?]", following.text[:40]) or is_chatter(following.text):
+            break
+        rest.append(following.text)
+        stop = following.stop
+    return " ".join([value, *rest]), stop
+
+
+def _closing_brace(text: str) -> int | None:
+    depth = 1
+    for brace in re.finditer("[{}]", text):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return brace.start()
+        if depth > 6:
+            break
+    return None
