@@ -1,0 +1,90 @@
+"""Put questions to the judge, and read its verdicts."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+
+from punsuite.errors import InputError
+from punsuite.metrics.judge.backends import CLIENT_SETTINGS, LocalBackend, ServerBackend
+from punsuite.metrics.judge.prompting import Case, Prompts
+from punsuite.metrics.judge.verdicts import QUESTIONS, Ruling, read_ruling
+from punsuite.metrics.pretrained import DEVICE_SETTING
+from punsuite.records import Hop, Puzzle
+from punsuite.storage import digest
+
+logger = logging.getLogger(__name__)
+
+# Raise it when the same reply from the judge would be read differently.
+_VERSION = 1
+_MAX_TOKENS = "256"
+
+JUDGE_SETTINGS = {
+    "judge_model": "the judge: a server's model, a Hugging Face model or a local folder (required)",
+    "judge_base_url": "an OpenAI-compatible server; without it the judge runs here with transformers",
+    "judge_max_tokens": f"the longest reply from the judge (default: {_MAX_TOKENS})",
+    "judge_prompts": "a folder of Jinja files that replace the judge's prompts",
+    "judge_cache": "the folder where verdicts are kept, or none (default: judge/ in punsuite's cache)",
+    **{f"judge_{name}": f"as vpun_api's {name}" for name in CLIENT_SETTINGS},
+    **DEVICE_SETTING,
+}
+
+
+class Judge:
+    def __init__(self, args: Mapping[str, str]) -> None:
+        if not (model := args.get("judge_model")):
+            raise InputError(
+                "no judge is named; give --judge_model NAME, and --judge_base_url URL if it is on a server "
+                "(under lmms-eval, PUNSUITE_METRIC_ARGS=judge_model=NAME,judge_base_url=URL)"
+            )
+        max_tokens = args.get("judge_max_tokens") or _MAX_TOKENS
+        if not (max_tokens.isdecimal() and int(max_tokens)):
+            raise InputError(f"judge_max_tokens must be a whole number from 1 up, not '{max_tokens}'")
+        self._max_tokens = int(max_tokens)
+        self._prompts = Prompts(args.get("judge_prompts"))
+        self._backend = ServerBackend(model, args) if args.get("judge_base_url") else LocalBackend(model, args)
+        self.identity: Mapping[str, object] = {
+            "judge": model,
+            "judge_version": _VERSION,
+            "judge_prompts": digest(self._prompts.sources),
+            "judge_max_tokens": self._max_tokens,
+            **{key: args[key] for key in ("judge_reasoning_effort", "judge_thinking_tokens") if args.get(key)},
+        }
+
+    def ask(self, question: str, cases: Sequence[Case]) -> list[Ruling]:
+        """A ruling on each case. `question` is answer, sensible, punchline, hop or rubric."""
+        prompts = [self._prompts.render(question, case) for case in cases]
+        distinct = dict(zip(prompts, cases, strict=True))
+        rulings, unreadable = self._round(question, {prompt: prompt for prompt in distinct}, last=False)
+        again = {prompt: f"{prompt}\n{self._prompts.render('reminder', distinct[prompt])}" for prompt in unreadable}
+        rulings |= self._round(question, again, last=True)[0]
+        found = [rulings[prompt] for prompt in prompts]
+        if reasons := [ruling.text for ruling in found if ruling.values is None]:
+            logger.warning(
+                "%d of %d '%s' questions to the judge are unscored, and a rerun asks only those again. The first: %s",
+                *(len(reasons), len(found), question, reasons[0]),
+            )
+        return found
+
+    def hop_verdicts(self, cases: Sequence[tuple[Puzzle, Hop, str]]) -> list[str | None]:
+        """Whether each text has its hop `present`, `missing` or `contradicted`; None where the judge gave no verdict."""
+        rulings = iter(self.ask("hop", [Case(puzzle, text, hop) for puzzle, hop, text in cases if text.strip()]))
+        return [(next(rulings).values or {}).get("verdict") if text.strip() else "missing" for _, _, text in cases]
+
+    def _round(self, question: str, prompts: Mapping[str, str], *, last: bool) -> tuple[dict[str, Ruling], list[str]]:
+        """The rulings under the keys of `prompts`, and the keys whose reply came but could not be read."""
+        if not prompts:
+            return {}, []
+        # An unreadable first reply is stored so that a rerun goes straight to the second asking and its verdict.
+        self._backend.cache.keep = lambda reply: not last or read_ruling(question, reply).values is not None
+        opening = f"{QUESTIONS[question][0].label.title()}:" if last else ""
+        label = f"Judging {question}{' again' if last else ''}"
+        found = self._backend.complete(list(prompts.values()), self._max_tokens, label, opening)
+        replies = dict(zip(prompts, found, strict=True))
+        rulings = {key: read_ruling(question, reply) for key, reply in replies.items()}
+        return rulings, [key for key, reply in replies.items() if not reply.error and rulings[key].values is None]
+
+
+def make_judge(args: Mapping[str, str]) -> Judge:
+    """The judge that `JUDGE_SETTINGS` describe. No model loads and no request is sent until it is asked."""
+    return Judge(args)

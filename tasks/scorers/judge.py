@@ -1,0 +1,92 @@
+"""The judge's verdicts: is the answer right, is the reply sensible, did it get the punchline, are the hops there."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from punsuite.errors import InputError
+from punsuite.metrics.judge import JUDGE_SETTINGS, Case, Ruling, make_judge
+from punsuite.tasks.item import Item
+from punsuite.tasks.scorers import Attempt, Scorer
+
+_METRICS = {
+    "answer": "judge_accuracy",
+    "sensible": "judge_sensible",
+    "punchline": "judge_punchline",
+    "hops": "judge_hop_score",
+}
+_DEFAULT = "answer+sensible+punchline"
+_NOT_APPLICABLE = {
+    "answer": "a choice among options needs no judge",
+    "hops": "no item asks for the explanation of a puzzle with hops (`test_queries`)",
+}
+
+
+def whole_reply(attempt: Attempt) -> Case:
+    """The steps and the answer. The raw reply would let a model's JSON or hidden thinking sway the judge."""
+    item, answer = attempt.item, attempt.parsed.answer
+    lines = [*attempt.parsed.steps, *([f"Answer: {answer}"] if answer else [])]
+    return Case(item.puzzle, "\n".join(lines), accepted=item.accepted)
+
+
+def is_open(item: Item) -> bool:
+    """Whether the item asks for the whole puzzle's solution in the model's own words."""
+    return not item.options and item.hop is None
+
+
+def _applies(question: str, item: Item) -> bool:
+    if question == "answer":
+        return not item.options
+    return is_open(item) and (question != "hops" or bool(item.puzzle.hops))
+
+
+def _cases(question: str, attempt: Attempt) -> list[Case]:
+    item = attempt.item
+    if question == "answer":
+        return [Case(item.puzzle, attempt.parsed.answer or "", item.hop, item.accepted)]
+    if question == "hops":
+        return [Case(item.puzzle, attempt.explanation, hop) for hop in item.puzzle.hops]
+    return [whole_reply(attempt)]
+
+
+class JudgeScorer(Scorer):
+    settings = {**JUDGE_SETTINGS, "judge_questions": f"any of {'+'.join(_METRICS)} (default: {_DEFAULT})"}
+
+    def __init__(self, args: Mapping[str, str]) -> None:
+        super().__init__(args)
+        named = (args.get("judge_questions") or _DEFAULT).replace("+", " ").split()
+        if not named or set(named) - set(_METRICS):
+            raise InputError(f"judge_questions takes any of {'+'.join(_METRICS)}, not '{args['judge_questions']}'")
+        self.questions = [question for question in _METRICS if question in named]
+        self.judge = make_judge(args)
+
+    def identity(self) -> Mapping[str, object]:
+        return {**self.judge.identity, "questions": self.questions}
+
+    def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
+        return {
+            _METRICS[question]: _NOT_APPLICABLE.get(question, "the task asks only closed questions")
+            for question in self.questions
+            if not any(_applies(question, item) for item in items)
+        }
+
+    def score(self, attempts: Sequence[Attempt]) -> None:
+        for question in self.questions:
+            chosen = [attempt for attempt in attempts if _applies(question, attempt.item)]
+            plans = [[case for case in _cases(question, attempt) if case.reply.strip()] for attempt in chosen]
+            rulings = iter(self.judge.ask(question.removesuffix("s"), [case for plan in plans for case in plan]))
+            for attempt, plan in zip(chosen, plans, strict=True):
+                _record(attempt, _METRICS[question], [next(rulings) for _ in plan])
+
+
+def _record(attempt: Attempt, metric: str, rulings: Sequence[Ruling]) -> None:
+    """With no rulings, the model gave nothing to judge, which is its own failure and scores 0."""
+    sample = attempt.sample
+    if reasons := [ruling.text for ruling in rulings if ruling.values is None]:
+        sample.unscored[metric] = reasons[0]
+        return
+    values = [value for ruling in rulings for value in (ruling.values or {}).values()]
+    sample.scores[metric] = fmean([value == "present" if isinstance(value, str) else value for value in values] or [0])
+    if rulings:
+        sample.details[metric] = "\n\n".join(ruling.text for ruling in rulings)
