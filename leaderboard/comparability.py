@@ -13,6 +13,11 @@ def signature_parts(signature: str) -> dict[str, str]:
     return {key: value for key, _, value in parts}
 
 
+def selection(summary: Summary) -> str:
+    """Which puzzles were asked about. Unlike the signature's `data`, it is the same for every prompt style."""
+    return repr([summary.data.get(key) for key in ("name", "subset", "offset", "subjects")])
+
+
 def differences(summary: Summary, reference: Summary) -> list[str]:
     """Each way in which `summary` was not measured as `reference` was."""
     ours, theirs = signature_parts(summary.signature), signature_parts(reference.signature)

@@ -14,7 +14,10 @@ _MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www
 _LATEX = {
     **{special: f"\\{special}" for special in "#$%&_{}"},
     **{char: f"{{{char}}}" for char in "[]*"},
-    **{char: rf"\{name}{{}}" for char, name in zip("ßæÆœŒøØłŁı", "ss ae AE oe OE o O l L i".split(), strict=True)},
+    **{
+        char: rf"\{name}{{}}"
+        for char, name in zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True)
+    },
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",

@@ -30,7 +30,7 @@ def status_rates(summary: Summary) -> dict[str, float | None]:
 
 
 def model_order(tasks: Sequence[TaskBoard]) -> list[str]:
-    """Labels of the ranked rows, by their mean relative place. Tasks measure different things, so no score is pooled."""
+    """Labels of the ranked rows by mean relative place. Tasks measure different things, so no score is pooled."""
     places: dict[str, list[float]] = {}
     for task in tasks:
         ranked = task.ranked

@@ -19,7 +19,9 @@ _ORDERED_GROUPS = (
     *("none", "shown", "arrangement", "wordplay"),
     *("original", "crop", "noise", "blur", "context"),
 )
-_FAULT_METRIC = re.compile(r"drop_.*|(guess|lucky|no_answer|refused|truncated)(_rate)?")
+_FAULT_METRIC = re.compile(
+    r"drop_.*|(guess|lucky)_rate|hop_contradicted|right_despite_steps|outcome_(?!correct_correct).*"
+)
 
 
 def task_order(task: str) -> tuple[int, str]:

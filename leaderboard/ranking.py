@@ -41,6 +41,10 @@ class Row:
     def figure(self) -> Figure | None:
         return self.summary.metrics.get(self.metric)
 
+    @property
+    def marked_label(self) -> str:
+        return self.label if self.summary.complete else f"{self.label} (incomplete)"
+
     def samples(self) -> list[Sample]:
         """Empty if they are gone or damaged. Damage is logged once, and kept for the board's problems."""
         if not self.run.has_samples or self.damage:
@@ -70,6 +74,10 @@ class TaskBoard:
     @property
     def ranked(self) -> list[Row]:
         return [row for row in self.rows if row.rank is not None]
+
+    @property
+    def comparable(self) -> list[Row]:
+        return [row for row in self.rows if row.comparable]
 
 
 @dataclass

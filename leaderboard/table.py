@@ -71,6 +71,10 @@ def count_cell(value: int | None) -> Cell:
     return Cell(ABSENT) if value is None else Cell(str(value), number=value)
 
 
+def p_cell(p_value: float) -> Cell:
+    return Cell(f"{p_value:.3f}" if p_value >= 0.001 else "<0.001", number=p_value)
+
+
 def to_markdown(tables: Iterable[Table]) -> str:
     return "\n".join(map(_markdown_table, tables))
 

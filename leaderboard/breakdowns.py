@@ -1,0 +1,184 @@
+"""Scores split by a tag of the items, by prompt style, or by model family."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from punsuite.errors import InputError
+from punsuite.leaderboard.comparability import selection
+from punsuite.leaderboard.layout import UNITS, describe_data
+from punsuite.leaderboard.naming import group_order
+from punsuite.leaderboard.ranking import Board, Row, TaskBoard
+from punsuite.leaderboard.table import Cell, Figure, Table, figure_cell
+from punsuite.metrics.statistics import DIFFERENCE, mean_interval
+from punsuite.records import SKILLS
+from punsuite.results import Sample
+
+_SPELLINGS = {"prompt_style": "style", "model_family": "family", "skills": "skill", "devices": "device"}
+
+
+@dataclass
+class Grid:
+    """Figures by line (a model or a family) and column. `sources` has each run's part of them, for export."""
+
+    title: str
+    metric: str
+    figures: dict[str, dict[str, Figure]]
+    columns: list[str]
+    heading: str = "Model"
+    notes: list[str] = field(default_factory=list)
+    sources: dict[Row, Mapping[str, Figure]] = field(default_factory=dict)
+
+    def table(self, *, shaded: bool = False) -> Table:
+        # Shades are relative to the table's best figure, or a table of weak models would be blank.
+        top = max((figure["value"] for found in self.figures.values() for figure in found.values()), default=0)
+
+        def cell(figure: Figure | None) -> Cell:
+            shade = max(0, figure["value"]) / max(top, 0.1) if shaded and figure else None
+            return replace(figure_cell(figure), shade=shade)
+
+        rows = [[Cell(line), *(cell(found.get(name)) for name in self.columns)] for line, found in self.figures.items()]
+        return Table(self.title, [self.heading, *self.columns], rows, list(self.notes))
+
+
+def break_down(board: Board, by: str) -> list[Grid]:
+    """Raises `InputError` if no run can be split that way."""
+    by = canonical_name(by, board)
+    if by == "style":
+        grids = style_grids(board)
+    else:
+        found = (family_grid(task) if by == "family" else tag_grid(task, by) for task in board.tasks)
+        grids = [grid for grid in found if grid]
+    if not grids:
+        choices = ", ".join(["family", "style", *sorted(_tags(board) - {by})])
+        raise InputError(f"no comparable run can be broken down by '{by}'; these runs offer {choices}")
+    for grid in grids:
+        grid.notes.insert(0, UNITS)
+    return grids
+
+
+def canonical_name(by: str, board: Board) -> str:
+    plain = by.strip().lower().replace(" ", "_").replace("-", "_")
+    return by if by in _tags(board) else _SPELLINGS.get(plain, plain)
+
+
+def _tags(board: Board) -> set[str]:
+    return {tag for row in board.rows for tag in row.summary.breakdowns}
+
+
+def tag_grid(task: TaskBoard, tag: str) -> Grid | None:
+    sources = {row: figures for row in task.comparable if (figures := _by_tag(row, tag))}
+    if not sources:
+        # A full explanation has every type of hop, so there the split is in the metrics.
+        stated = tag in ("hop_type", "hop_category")
+        return metric_grid(task, "hop_score_", f"{task.task}: hops stated, by hop type") if stated else None
+    grid = _grid(f"{task.task}: {task.metric} by {tag.replace('_', ' ')}", task.metric, sources)
+    sizes = {
+        name: max(found[name].get("n") or 0 for found in sources.values() if name in found) for name in grid.columns
+    }
+    meanings = SKILLS if tag == "skill" else {}
+    named = [f"{name}{f' ({meanings[name]})' if name in meanings else ''} {n}" for name, n in sizes.items() if n]
+    grid.notes += [f"Items: {', '.join(named)}."] if named else []
+    return grid
+
+
+def metric_grid(task: TaskBoard, prefix: str, title: str) -> Grid | None:
+    """The metrics whose names start with `prefix`, as columns."""
+    found = {
+        row: {
+            name.removeprefix(prefix): figure for name, figure in row.summary.metrics.items() if name.startswith(prefix)
+        }
+        for row in task.comparable
+    }
+    sources = {row: figures for row, figures in found.items() if figures}
+    return _grid(title, prefix.rstrip("_"), sources) if sources else None
+
+
+def _grid(title: str, metric: str, sources: Mapping[Row, Mapping[str, Figure]]) -> Grid:
+    columns = sorted({name for figures in sources.values() for name in figures}, key=group_order)
+    figures = {row.marked_label: dict(found) for row, found in sources.items()}
+    return Grid(title, metric, figures, columns, sources=dict(sources))
+
+
+def _by_tag(row: Row, tag: str) -> Mapping[str, Figure]:
+    if row.metric == row.summary.headline and tag in row.summary.breakdowns:
+        return row.summary.breakdowns[tag]
+    groups: dict[str, list[Sample]] = {}
+    for sample in row.samples():
+        if row.metric in sample.scores and (value := sample.tags.get(tag)) is not None:
+            for name in dict.fromkeys(map(str, value if isinstance(value, list) else [value])):
+                groups.setdefault(name, []).append(sample)
+    return {
+        name: figure_of(
+            [sample.scores[row.metric] for sample in group], [sample.subject for sample in group], row.metric
+        )
+        for name, group in groups.items()
+    }
+
+
+def figure_of(values: Sequence[float], subjects: Sequence[str], metric: str = "") -> Figure:
+    bounds = DIFFERENCE if metric.startswith(("gain_", "drop_")) else None
+    return {**mean_interval(values, subjects, bounds=bounds)._asdict(), "n": len(values)}
+
+
+def family_of(row: Row) -> str:
+    return str(row.summary.model_info.get("family") or "unknown")
+
+
+def family_grid(task: TaskBoard) -> Grid | None:
+    families: dict[str, list[Row]] = {}
+    for row in task.ranked:
+        families.setdefault(family_of(row), []).append(row)
+    if not families:
+        return None
+    grid = Grid(f"{task.task}: {task.metric} by model family", task.metric, {}, ["mean", "best"], "Family")
+    for family, rows in families.items():
+        mean = _family_mean(rows)
+        line = f"{family} ({len(rows)} model{'s' * (len(rows) > 1)})"
+        grid.figures[line] = {"mean": mean, "best": rows[0].summary.metrics[task.metric]}
+        grid.sources.update({row: {family: mean} for row in rows})
+    grid.notes.append("The mean is of the family's ranked models. Its interval is over subjects, not over models.")
+    return grid
+
+
+def _family_mean(rows: Sequence[Row]) -> Figure:
+    first = rows[0]
+    if len(rows) == 1:
+        return first.summary.metrics[first.metric]
+    value = sum(row.summary.metrics[row.metric]["value"] for row in rows) / len(rows)
+    if not first.scores.ids or any(row.scores.ids != first.scores.ids for row in rows):
+        return {"value": value}
+    by_item = [sum(scores) / len(rows) for scores in zip(*(row.scores.values.tolist() for row in rows), strict=True)]
+    return figure_of(by_item, first.scores.subjects, first.metric)
+
+
+def same_data(tasks: Iterable[TaskBoard]) -> list[list[TaskBoard]]:
+    """Tasks grouped by the puzzles that they were run on."""
+    groups: dict[object, list[TaskBoard]] = {}
+    for task in tasks:
+        groups.setdefault(selection(task.reference), []).append(task)
+    return list(groups.values())
+
+
+def style_grids(board: Board) -> list[Grid]:
+    return [grid for tasks in same_data(board.tasks) if (grid := _style_grid(tasks)).figures]
+
+
+def _style_grid(tasks: Sequence[TaskBoard]) -> Grid:
+    # Accuracy is what the styles share, whatever each task's headline is.
+    chosen = next((task.metric for task in tasks if task.metric != task.reference.headline), "accuracy")
+    styles = Counter(task.reference.style for task in tasks)
+    grid = Grid(f"{chosen} by prompt style: {describe_data(tasks[0].reference)}", chosen, {}, [])
+    for task in tasks:
+        style = task.reference.style
+        column = (style if styles[style] == 1 else f"{style} ({task.task})") if style else task.task
+        rows = [row for row in task.ranked if chosen in row.summary.metrics]
+        grid.columns += [column] if rows else []
+        for row in rows:
+            grid.figures.setdefault(row.label, {})[column] = row.summary.metrics[chosen]
+            grid.sources[row] = {column: row.summary.metrics[chosen]}
+        if rows and task.reference.n != tasks[0].reference.n:
+            grid.notes.append(f"{column} asks {task.reference.n} questions, so its figure is over other items.")
+    return grid

@@ -1,0 +1,1 @@
+"""The self-contained HTML report. `writer.write_report` is the way in."""

@@ -1,0 +1,145 @@
+"""The case browser's data: a block for each run, which the page unpacks only when it is asked for."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from punsuite.leaderboard.layout import describe_data
+from punsuite.leaderboard.naming import lower_is_better, task_order
+from punsuite.leaderboard.ranking import Row
+from punsuite.leaderboard.report.pictures import Library
+from punsuite.results import Sample
+
+MOST_CHARACTERS = 4000
+
+# Smaller blocks stay plain JSON, so that a small report can be searched with grep.
+_PLAIN_BYTES = 32_000
+_SHOWN_SCORES = ("hop_score", "rougeL", "judge")
+
+
+class Block(NamedTuple):
+    """The content of a script element. Neither encoding has a `<`, so nothing in it can end the element."""
+
+    name: str
+    encoding: str
+    text: str
+
+
+@dataclass
+class _Group:
+    """The runs with one signature, which were asked the same questions."""
+
+    title: str
+    order: tuple[object, ...]
+    items: list[dict[str, Any]] = field(default_factory=list)
+    places: dict[str, int] = field(default_factory=dict)
+    runs: list[tuple[int, str, str]] = field(default_factory=list)
+
+
+class CaseBook:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._groups: dict[tuple[str, str], _Group] = {}
+        self._blocks: list[Block] = []
+
+    def add(self, row: Row, place: int, samples: Sequence[Sample], patterns: Mapping[str, str]) -> None:
+        """`place` orders the run among its task's."""
+        summary = row.summary
+        key = (summary.task, "" if row.comparable else f"{summary.signature}{summary.data.get('images')}")
+        if key not in self._groups:
+            apart = "" if row.comparable else f" (as run for {row.label})"
+            title = f"{summary.task}: {describe_data(summary)}{apart}"
+            self._groups[key] = _Group(title, (not row.comparable, task_order(summary.task)))
+        group = self._groups[key]
+        for sample in samples:
+            if sample.id not in group.places:
+                group.places[sample.id] = len(group.items)
+                group.items.append(_item(sample, self._library.number(summary, sample)))
+        replies = [{"item": group.places[s.id], **_reply(s, row, patterns.get(s.id))} for s in samples]
+        self._blocks.append(_block(f"run-{len(self._blocks)}", replies))
+        group.runs.append((place, row.marked_label, self._blocks[-1].name))
+
+    def blocks(self) -> list[Block]:
+        if not self._groups:
+            return []
+        groups = sorted(self._groups.values(), key=lambda group: group.order)
+        index = [
+            {
+                "title": group.title,
+                "items": f"items-{number}",
+                "runs": [{"label": label, "block": name} for _, label, name in sorted(group.runs)],
+            }
+            for number, group in enumerate(groups)
+        ]
+        return [
+            _block("case-index", index),
+            _block("library", self._library.content(), packed=False),
+            *(_block(f"items-{number}", group.items) for number, group in enumerate(groups)),
+            *self._blocks,
+        ]
+
+
+def _block(name: str, value: object, *, packed: bool = True) -> Block:
+    text = json.dumps(value, separators=(",", ":"))
+    if packed and len(text) > _PLAIN_BYTES:
+        return Block(name, "deflate", base64.b64encode(zlib.compress(text.encode(), 4)).decode())
+    return Block(name, "json", text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
+
+
+def _shortened(text: object) -> str | None:
+    """Cut from the middle, since the answer is usually at the end."""
+    if text is None or len(text := str(text)) <= MOST_CHARACTERS:
+        return text
+    half = MOST_CHARACTERS // 2
+    return (
+        f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out; the samples file has them …]\n{text[-half:]}"
+    )
+
+
+def _item(sample: Sample, puzzle: int | None) -> dict[str, Any]:
+    tags = {tag: list(map(str, value if isinstance(value, list) else [value])) for tag, value in sample.tags.items()}
+    return {"id": sample.id, "gold": sample.gold, "prompt": _shortened(sample.prompt), "tags": tags, "puzzle": puzzle}
+
+
+def _verdict(sample: Sample, row: Row) -> str:
+    metric = "accuracy" if "accuracy" in sample.scores else row.summary.headline
+    if not sample.scored or metric not in sample.scores:
+        return "unscored"
+    score = 1 - sample.scores[metric] if lower_is_better(metric, row.summary) else sample.scores[metric]
+    return "right" if score >= 1 else "wrong" if score <= 0 else "partly right"
+
+
+def _reply(sample: Sample, row: Row, pattern: str | None) -> dict[str, Any]:
+    hops = [
+        [
+            str(hop.get("hop_id")),
+            hop.get("category") or hop.get("hop_type") or "",
+            hop.get("verdict") or ("present" if hop.get("present") else "missing"),
+            _shortened(hop.get("evidence")),
+        ]
+        for hop in sample.hops or ()
+    ]
+    scores = {
+        name: round(value, 2)
+        for name, value in sample.scores.items()
+        if name in _SHOWN_SCORES or name.startswith("judge_") or name == row.metric != "accuracy"
+    }
+    record = {
+        "verdict": _verdict(sample, row),
+        "status": sample.status,
+        "answer": _shortened(sample.answer),
+        "response": _shortened(sample.response),
+        "reasoning": _shortened(sample.reasoning),
+        "error": _shortened(sample.error),
+        "outcome": sample.outcome,
+        "pattern": pattern,
+        "hops": hops,
+        "judge": _shortened("\n\n".join(f"{k}: {v}" for k, v in sample.details.items() if k.startswith("judge"))),
+        "scores": scores,
+    }
+    return {key: value for key, value in record.items() if value}

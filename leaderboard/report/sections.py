@@ -1,0 +1,266 @@
+"""The report's sections of scores. Each function gives a section, which has no exhibits where there is no data."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from punsuite.leaderboard.breakdowns import (
+    Grid,
+    family_grid,
+    family_of,
+    figure_of,
+    metric_grid,
+    style_grids,
+    tag_grid,
+)
+from punsuite.leaderboard.comparability import selection
+from punsuite.leaderboard.layout import board_tables, metric_heading
+from punsuite.leaderboard.pairing import paired
+from punsuite.leaderboard.plots import Kind, Plot
+from punsuite.leaderboard.ranking import Row, TaskBoard
+from punsuite.leaderboard.report.evidence import Evidence
+from punsuite.leaderboard.report.page import Exhibit, Section
+from punsuite.leaderboard.report.tallies import LEXICAL
+from punsuite.leaderboard.table import ABSENT, Cell, Figure, Table, figure_cell, p_cell
+from punsuite.metrics.hops import OUTCOME_METRICS
+from punsuite.metrics.significance import holm, paired_p_value
+from punsuite.metrics.statistics import DIFFERENCE, mean_interval
+
+_BINS = 10
+
+
+def exhibits(name: str, kind: Kind, grid: Grid | None, axis: str = "") -> list[Exhibit]:
+    if grid is None or not grid.figures:
+        return []
+    heat = kind == "heat"
+    return [Exhibit(grid.table(shaded=heat), Plot(name, kind, grid, axis or grid.metric), folded=not heat)]
+
+
+def _named_metrics(task: TaskBoard | None, columns: Mapping[str, str], title: str) -> Grid | None:
+    """`columns` maps each heading to its metric."""
+    if task is None:
+        return None
+    figures = {
+        row.marked_label: found
+        for row in task.comparable
+        if (found := {heading: row.summary.metrics[m] for heading, m in columns.items() if m in row.summary.metrics})
+    }
+    present = [heading for heading in columns if any(heading in found for found in figures.values())]
+    return Grid(f"{task.task}: {title}", task.metric, figures, present) if figures else None
+
+
+def _with_columns(table: Table, header: Sequence[str], cells: Iterable[Sequence[Cell]]) -> Table:
+    rows = [[*row, *more] for row, more in zip(table.rows, cells, strict=True)]
+    return replace(table, header=[*table.header, *header], rows=rows)
+
+
+def leaderboard(evidence: Evidence) -> Section:
+    ranked = [task for task in evidence.board.tasks if task.ranked]
+    shown = [Exhibit(table) for table in board_tables(evidence.board)]
+    for index, task in enumerate(ranked):
+        exhibit = shown[index + (len(ranked) > 1)]
+        exhibit.folded = index > 0
+        if index == 0:
+            figures = {row.label: {task.metric: row.summary.metrics[task.metric]} for row in task.ranked}
+            grid = Grid(f"{task.task}: {metric_heading(task)}", task.metric, figures, [task.metric])
+            exhibit.plot = Plot(f"leaderboard-{task.task}", "dots", grid, task.metric)
+    return Section("leaderboard", "Leaderboard", "Click a column's heading to sort by it.", shown)
+
+
+def outcomes(evidence: Evidence) -> Section:
+    lead = "Each reply's answer, then its reasoning. A right answer on incomplete or wrong reasoning may be a guess."
+    section = Section("outcomes", "The five outcomes", lead)
+    for task in evidence.board.tasks:
+        grid = _named_metrics(task, OUTCOME_METRICS, "outcomes")
+        section.exhibits += exhibits(f"outcomes-{task.task}", "stack", grid, "replies")
+    return section
+
+
+def hop_types(evidence: Evidence) -> Section:
+    lead = (
+        "Where each hop is asked alone, the share answered rightly; in a full explanation, the share stated. "
+        "Reading text is counted apart from other recognition."
+    )
+    section = Section("hop-types", "Accuracy by hop type", lead)
+    for task in evidence.board.tasks:
+        tagged = {tag for row in task.comparable for tag in row.summary.breakdowns}
+        tag = "hop_category" if "hop_category" in tagged else "hop_type"
+        section.exhibits += exhibits(f"hop-types-{task.task}", "heat", tag_grid(task, tag))
+    return section
+
+
+def skills(evidence: Evidence) -> Section:
+    lead = "A puzzle counts towards each of its skills and devices."
+    section = Section("skills", "Accuracy by skill, device and difficulty", lead)
+    for tag in ("skill", "device", "difficulty"):
+        tasks = evidence.plain_tasks or evidence.board.tasks
+        tagged = [task for task in tasks if any(tag in row.summary.breakdowns for row in task.comparable)]
+        for index, task in enumerate(tagged):
+            found = exhibits(f"{tag}-{task.task}", "heat", tag_grid(task, tag))
+            section.exhibits += [replace(exhibit, folded=index > 0) for exhibit in found]
+    return section
+
+
+def families_and_styles(evidence: Evidence) -> Section:
+    section = Section("families", "Model families and prompt styles", "Ranked runs only.")
+    for task in evidence.plain_tasks[:1]:
+        if {family_of(row) for row in task.ranked} - {"unknown"}:
+            section.exhibits += exhibits(f"families-{task.task}", "dots", family_grid(task))
+    for index, grid in enumerate(style_grids(replace(evidence.board, tasks=evidence.plain_tasks))):
+        if len(grid.columns) > 1:
+            section.exhibits += exhibits(f"styles-{index + 1}", "heat", grid)
+    return section
+
+
+def rouge(evidence: Evidence) -> Section:
+    lead = "Overlap of word pairs with each reference hop. It rewards the reference's wording, right or not."
+    section = Section("rouge", "ROUGE-2 by hop category", lead)
+    for task in evidence.board.tasks:
+        grid = metric_grid(task, "rouge2_", f"{task.task}: ROUGE-2 by hop category")
+        section.exhibits += exhibits(f"rouge2-{task.task}", "heat", grid, "ROUGE-2")
+    return section
+
+
+def judge(evidence: Evidence) -> Section:
+    section = Section("judge", "Judge scores", "The share of each model's judged replies at each score, from 0 to 1.")
+    for task in evidence.board.tasks:
+        tallies = {row: evidence.tallies[row].judge for row in task.comparable if row in evidence.tallies}
+        for metric in sorted({name for found in tallies.values() for name in found}):
+            counts = {row.marked_label: found[metric] for row, found in tallies.items() if metric in found}
+            grid = _histogram(f"{task.task}: {metric}", metric, counts)
+            section.exhibits += exhibits(f"{metric}-{task.task}", "histograms", grid)
+    return section
+
+
+def _histogram(title: str, metric: str, counts: Mapping[str, Counter[float]]) -> Grid:
+    scores = sorted({0.0, 1.0}.union(*counts.values()))
+    if len(scores) <= _BINS + 1:
+        bins = {score: f"{score:.3g}" for score in scores}
+        columns = list(bins.values())
+    else:
+        columns = [f"{step / _BINS:g}–{(step + 1) / _BINS:g}" for step in range(_BINS)]
+        bins = {score: columns[min(_BINS - 1, max(0, int(score * _BINS + 1e-9)))] for score in scores}
+    figures: dict[str, dict[str, Figure]] = {}
+    for label, found in counts.items():
+        binned = Counter(bins[score] for score in found.elements())
+        figures[label] = {column: {"value": binned[column] / found.total()} for column in columns}
+    return Grid(title, metric, figures, columns)
+
+
+def _paired_accuracy(evidence: Evidence, names: Mapping[str, str], plot: str) -> list[Exhibit]:
+    """Accuracy on two tasks, given by heading, and the second's paired difference from the first."""
+    first, second = (evidence.task(name) for name in names.values())
+    if not first or not second or not _same_puzzles(first, second):
+        return []
+    others = {row.label: row for row in second.comparable if "accuracy" in row.summary.metrics}
+    pairs = [(r, others[r.label]) for r in first.comparable if r.label in others and "accuracy" in r.summary.metrics]
+    figures, tests = {}, []
+    for one, other in pairs:
+        label = one.marked_label if other.summary.complete else other.marked_label
+        both, test = _paired_figures(evidence, one, other)
+        figures[label] = dict(zip(names, both, strict=True))
+        tests.append(test)
+    grid = Grid(f"Accuracy: {' against '.join(names.values())}", "accuracy", figures, list(names))
+    grid.notes.append("Where both runs have samples, figures are over their shared items. p is Holm's, across models.")
+    adjusted = iter(holm([test[1] for test in tests if test]))
+    more = [[figure_cell(t[0], signed=True), p_cell(next(adjusted))] if t else [Cell(ABSENT)] * 2 for t in tests]
+    found = exhibits(plot, "dots", grid)
+    return [replace(e, table=_with_columns(e.table, ["Difference", "p"], more), folded=False) for e in found]
+
+
+def _same_puzzles(first: TaskBoard, second: TaskBoard) -> bool:
+    one, other = first.reference, second.reference
+    if second.task == "vpun_fresh":
+        other = replace(other, data={**other.data, "name": one.data.get("name")})
+        return one.data.get("source") == "builtin" and selection(one) == selection(other)
+    return selection(one) == selection(other)
+
+
+def _paired_figures(evidence: Evidence, one: Row, other: Row) -> tuple[list[Figure], tuple[Figure, float] | None]:
+    if one in evidence.tallies and other in evidence.tallies:
+        first, second = paired(evidence.tallies[one].accuracy, evidence.tallies[other].accuracy)
+        if first.ids:
+            change = (second.values - first.values).tolist()
+            difference = mean_interval(change, first.subjects, bounds=DIFFERENCE)._asdict()
+            both = [figure_of(side.values.tolist(), side.subjects) for side in (first, second)]
+            return both, (difference, paired_p_value(change, first.subjects))
+    return [row.summary.metrics["accuracy"] for row in (one, other)], None
+
+
+def answer_against_multihop(evidence: Evidence) -> Section:
+    names = {"answer only": "vpun_answer", "multi-hop": "vpun_multihop"}
+    shown = _paired_accuracy(evidence, names, "answer-against-multihop")
+    return Section("multihop", "Answer-only against multi-hop", "Does asking for the hops help the answer?", shown)
+
+
+def wording(evidence: Evidence) -> Section:
+    lead = "The same pictures under each wording of the question. Flips are the pictures solved under only some."
+    section = Section("wording", "Sensitivity to prompt wording", lead)
+    for task in evidence.plain_tasks:
+        if not any(len(row.summary.breakdowns.get("prompt", ())) > 1 for row in task.comparable):
+            continue
+        if grid := tag_grid(task, "prompt"):
+            more = [_sensitivity(evidence, row, figures) for row, figures in grid.sources.items()]
+            [exhibit] = exhibits(f"wording-{task.task}", "dots", grid)
+            section.exhibits.append(replace(exhibit, table=_with_columns(exhibit.table, ["Range", "Flips"], more)))
+    return section
+
+
+def _sensitivity(evidence: Evidence, row: Row, figures: Mapping[str, Figure]) -> list[Cell]:
+    values = [figure["value"] for figure in figures.values()]
+    flips = evidence.tallies[row].flips if row in evidence.tallies else {}
+    flipped = figure_of(list(flips.values()), list(flips)) if flips else None
+    return [figure_cell({"value": max(values) - min(values)}), figure_cell(flipped)]
+
+
+def lexical_against_reasoning(evidence: Evidence) -> Section:
+    lead = (
+        "Does overlap with the reference's words follow the reasoning? r is ROUGE-L's correlation with the hop score."
+    )
+    section = Section("lexical", "Lexical against reasoning metrics", lead)
+    for task in evidence.board.tasks:
+        names = {name for row in task.comparable for name in row.summary.metrics}
+        lexical = [name for name in LEXICAL if name in names]
+        reasoning = [name for name in ("hop_score", "punchline_follows") if name in names]
+        reasoning += sorted(name for name in names if name.startswith(("judge", "roscoe_reasoning_alignment")))
+        if not lexical or not reasoning:
+            continue
+        columns = [lexical[0], reasoning[0], *lexical[1:], *reasoning[1:]]
+        grid = _named_metrics(task, {name: name for name in columns}, f"{columns[0]} against {columns[1]}")
+        tallied = {row.marked_label: evidence.tallies[row].correlation for row in task.rows if row in evidence.tallies}
+        for exhibit in exhibits(f"lexical-{task.task}", "scatter", grid):
+            found = (tallied.get(row[0].text) for row in exhibit.table.rows)
+            more = [[Cell(ABSENT) if r is None else Cell(f"{r:.2f}", number=r)] for r in found]
+            section.exhibits.append(replace(exhibit, table=_with_columns(exhibit.table, ["r, over items"], more)))
+    return section
+
+
+def _conditions(task: TaskBoard | None, contrast: str, title: str, contrast_title: str) -> list[Exhibit]:
+    """Accuracy under each condition, and the paired contrasts between them."""
+    if task is None:
+        return []
+    shown = exhibits(task.task, "dots", metric_grid(task, "accuracy_", f"{task.task}: {title}"))
+    contrasts = metric_grid(task, contrast, f"{task.task}: {contrast_title}")
+    return shown + ([Exhibit(contrasts.table())] if contrasts else [])
+
+
+def ladder(evidence: Evidence) -> Section:
+    lead = "The true hops are given one stage at a time. The stage with the largest gain is the step that was missing."
+    shown = _conditions(evidence.task("vpun_ladder"), "gain_", "accuracy at each stage", "gain over the stage before")
+    return Section("ladder", "The ladder", lead, shown)
+
+
+def twins(evidence: Evidence) -> Section:
+    lead = "A twin is changed so that its pun breaks. Giving the old answer anyway is a guess, so lower is better."
+    grid = _named_metrics(evidence.task("vpun_twins"), {"guess_rate": "guess_rate"}, "guess rate")
+    return Section("twins", "Twins", lead, exhibits("vpun_twins", "dots", grid, "guess rate"))
+
+
+def robustness(evidence: Evidence) -> Section:
+    task = evidence.task("vpun_perturbed")
+    shown = _conditions(task, "drop_", "accuracy under each change", "drop from the original")
+    shown += _paired_accuracy(evidence, {"original": "vpun_answer", "redrawn": "vpun_fresh"}, "vpun_fresh")
+    shown += _paired_accuracy(evidence, {"with picture": "vpun_answer", "without": "vpun_noimage"}, "vpun_noimage")
+    return Section("robustness", "Robustness", "The same puns with the picture changed, redrawn or taken away.", shown)

@@ -1,0 +1,103 @@
+"""What the report needs from a run's samples, reduced so that the samples can be dropped."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from punsuite.leaderboard.pairing import Scores
+from punsuite.results import Sample
+
+LEXICAL = ("rougeL", "rouge2", "bleu")
+
+_UNANSWERED = {"truncated": "cut off", "refused": "refused", "no_answer": "no answer"}
+_CLOSE = 0.5
+_STOCK_SHARE = 0.05
+
+
+@dataclass
+class Tally:
+    """`flips` has, for each subject with several wordings, whether they led to different verdicts."""
+
+    accuracy: Scores
+    patterns: Counter[str]
+    judge: dict[str, Counter[float]]
+    flips: dict[str, float]
+    correlation: float | None
+
+    @classmethod
+    def of(cls, samples: Sequence[Sample], patterns: dict[str, str]) -> Tally:
+        judge: dict[str, Counter[float]] = {}
+        for name in {name for sample in samples for name in sample.scores if name.startswith("judge")}:
+            judge[name] = Counter(round(sample.scores[name], 3) for sample in samples if name in sample.scores)
+        return cls(
+            Scores.of(samples, "accuracy"), Counter(patterns.values()), judge, _flips(samples), _correlation(samples)
+        )
+
+
+@dataclass
+class Difficulty:
+    """One subject, across the runs of a task."""
+
+    gold: str
+    right: int = 0
+    replies: int = 0
+    wrong_answers: Counter[str] = field(default_factory=Counter)
+
+
+def add_difficulties(found: dict[str, Difficulty], samples: Sequence[Sample]) -> None:
+    for sample in samples:
+        if "accuracy" not in sample.scores:
+            continue
+        if sample.subject not in found:
+            found[sample.subject] = Difficulty(sample.gold or "")
+        subject = found[sample.subject]
+        subject.replies += 1
+        if sample.scores["accuracy"] == 1:
+            subject.right += 1
+        elif sample.answer:
+            subject.wrong_answers[_folded(sample.answer)] += 1
+
+
+def failure_patterns(samples: Sequence[Sample]) -> dict[str, str]:
+    """One pattern for each wrong item, by id."""
+    wrong = [sample for sample in samples if sample.scores.get("accuracy", 1) < 1]
+    given = Counter(answer for _, answer in {(s.subject, _folded(s.answer)) for s in wrong if s.answer})
+    least = max(3, _STOCK_SHARE * len({sample.subject for sample in samples}))
+    # A letter or a digit recurs in any multiple-choice run.
+    stock = {answer for answer, count in given.items() if count >= least and len(answer) > 1}
+    return {sample.id: _pattern(sample, stock) for sample in wrong}
+
+
+def _folded(answer: str) -> str:
+    return " ".join(answer.casefold().split()).strip(".")[:80]
+
+
+def _pattern(sample: Sample, stock: set[str]) -> str:
+    if sample.status in _UNANSWERED:
+        return _UNANSWERED[sample.status]
+    if sample.hops:
+        missed = next((hop for hop in sample.hops if not hop.get("present")), None)
+        return f"missed {missed.get('category') or missed.get('hop_type') or 'a'} hop" if missed else "all hops stated"
+    if _folded(sample.answer or "") in stock:
+        return "stock answer"
+    return "near miss" if sample.scores.get("token_f1", 0) >= _CLOSE else "other answer"
+
+
+def _flips(samples: Sequence[Sample]) -> dict[str, float]:
+    verdicts: dict[str, dict[str, float]] = {}
+    for sample in samples:
+        if "accuracy" in sample.scores and "prompt" in sample.tags:
+            verdicts.setdefault(sample.subject, {})[str(sample.tags["prompt"])] = sample.scores["accuracy"]
+    return {subject: float(len(set(found.values())) > 1) for subject, found in verdicts.items() if len(found) > 1}
+
+
+def _correlation(samples: Sequence[Sample]) -> float | None:
+    """Pearson's r of ROUGE-L and the hop score over the items. None where either never varies."""
+    pairs = [(s.scores["rougeL"], s.scores["hop_score"]) for s in samples if {"rougeL", "hop_score"} <= s.scores.keys()]
+    if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
+        return None
+    return float(np.corrcoef(np.transpose(pairs))[0, 1])
