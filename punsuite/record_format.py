@@ -64,7 +64,7 @@ def check_records(
         first = firsts.setdefault(split_id(name)[0], given)
         try:
             if name in places:
-                raise InputError(f"the id is already used at {places[name]}; give each record its own")
+                raise InputError(f"duplicate id, first used at {places[name]}; give each record its own")
             puzzle = _puzzle({**first, **given}, base) if name else _puzzle(given, base)
             if first is not given and first.get("image") and puzzle.image != _image(first["image"], base):
                 raise InputError("its image differs from that of its subject; ids that differ only in _pN share one")
@@ -163,7 +163,7 @@ def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
         references=_texts(record.get("multihop_reasoning"), "multihop_reasoning"),
         skills=_skills(record.get("skills")),
         caption=_text(record.get("caption"), "caption") or None,
-        options=_options(record.get("options")),
+        options=options_from_value(record.get("options")),
         difficulty=_text(record.get("difficulty"), "difficulty") or None,
         extra=_others(record, PUZZLE_FIELDS),
     )
@@ -211,7 +211,8 @@ def _skills(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_SKILL_CODES.get(column_key(skill), skill) for skill in _texts(value, "skills")))
 
 
-def _options(value: Any) -> tuple[str, ...]:
+def options_from_value(value: Any) -> tuple[str, ...]:
+    """Options in the order of their letters, from a list or from an object keyed A, B, C."""
     if isinstance(value, dict):
         by_letter = {column_key(str(key)): option for key, option in value.items() if option is not None}
         letters = [chr(ord("a") + index) for index in range(len(by_letter))]

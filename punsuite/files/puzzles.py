@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
@@ -12,10 +11,10 @@ from typing import Any
 from punsuite.errors import InputError
 from punsuite.files.cells import split_cell, unstringified
 from punsuite.files.json_rows import KEY, VALUE
-from punsuite.files.rows import DateText, Row, as_text, column_key
-from punsuite.files.tables import read_rows, split_sheet, tables_in
-from punsuite.record_format import puzzles_from_records
-from punsuite.records import PuzzleSet
+from punsuite.files.rows import DateText, Row, as_text, column_key, listed
+from punsuite.files.tables import recover_rows, split_sheet, tables_in
+from punsuite.record_format import check_records
+from punsuite.records import Puzzle, PuzzleSet
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ _COLUMNS = {
     "options": ("options", "choices"),
     "difficulty": ("difficulty",),
 }
-PUZZLE_COLUMNS = tuple(name for names in _COLUMNS.values() for name in names)
+_EXPECTED = tuple(name for names in _COLUMNS.values() for name in names)
 
 _NUMBERED_ALIAS = re.compile(r"(?:alias|answer|alternative)\d+")
 _GENERIC_NAMES = {"puzzles", "data", "dataset", "metadata", "answers", "labels", "annotations", "test", "index"}
@@ -50,31 +49,46 @@ _GENERIC_NAMES = {"puzzles", "data", "dataset", "metadata", "answers", "labels",
 
 def load_puzzles(path: Path | str) -> PuzzleSet:
     """Read a file, or a folder's `puzzles.jsonl` or only table. Any fault is an error, and no image is opened."""
-    source = puzzle_file(path)
+    puzzles, faults = check_puzzles(path)
+    if faults:
+        raise InputError(
+            faults[0] if len(faults) == 1 else f"{puzzles.source} has {len(faults)} faults:{listed(faults)}"
+        )
+    return puzzles
+
+
+def check_puzzles(path: Path | str) -> tuple[PuzzleSet, list[str]]:
+    """The valid records of a set, and a message for each other part of it."""
+    source = _puzzle_file(path)
     file, sheet = split_sheet(source)
-    examples = file.with_name("examples.jsonl")
-    has_examples = file.name == "puzzles.jsonl" and examples.is_file()
-    stem = file.name.partition(".")[0] if file.suffix == ".gz" else file.stem
+    puzzles, faults = _read(source, file.parent)
+    beside = file.with_name("examples.jsonl")
+    has_examples = file.name == "puzzles.jsonl" and beside.is_file() and beside.stat().st_size > 0
+    examples, more_faults = _read(beside, file.parent) if has_examples else ((), [])
+    stem = Path(file.name.removesuffix(".gz")).stem
     name = (file.parent.name or stem) if stem.lower() in _GENERIC_NAMES else stem
-    return PuzzleSet(
-        name=f"{name}-{sheet}" if sheet else name,
-        source=str(source),
-        puzzles=puzzles_from_records(
-            puzzle_records(read_rows(source, columns=PUZZLE_COLUMNS), source), file.parent, str(source)
-        ),
-        examples=puzzles_from_records(read_rows(examples), file.parent, str(examples)) if has_examples else (),
-    )
+    return PuzzleSet(f"{name}-{sheet}" if sheet else name, str(source), puzzles, examples), faults + more_faults
 
 
-def puzzle_file(path: Path | str) -> Path:
+def _read(source: Path, base: Path) -> tuple[tuple[Puzzle, ...], list[str]]:
+    table = recover_rows(source, columns=_EXPECTED)
+    if table.damage and not table.rows:
+        return (), table.damage
+    puzzles, faults = check_records(_records(table.rows, source), base, str(source))
+    return puzzles, table.damage + faults
+
+
+def _puzzle_file(path: Path | str) -> Path:
     """The absolute path of the file that `path` means."""
     given = Path(path).expanduser()
-    # abspath would take "link/.." to the wrong folder, and resolve would leave the images of a linked file behind.
-    given = given.parent.resolve() / given.name if ".." in given.parts else Path(os.path.abspath(given))
+    # The file itself is not resolved: the images of a linked file lie beside the link.
+    if ".." in given.parts:
+        given = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+    given = given.absolute()
     if not given.is_dir():
         return given
     if (given / "puzzles.jsonl").is_file():
-        return given.resolve() / "puzzles.jsonl" if given.name == ".." else given / "puzzles.jsonl"
+        return given / "puzzles.jsonl"
     tables = tables_in(given)
     if len(tables) != 1:
         found = f"several tables ({', '.join(table.name for table in tables[:6])})" if tables else "no table"
@@ -82,7 +96,7 @@ def puzzle_file(path: Path | str) -> Path:
     return tables[0]
 
 
-def puzzle_records(rows: list[Row], source: Path) -> list[Row]:
+def _records(rows: list[Row], source: Path) -> list[Row]:
     """Rows under the record format's own field names."""
     if not rows:
         raise InputError(f"{source} has no puzzles; it needs a header and rows with an image and an answer")

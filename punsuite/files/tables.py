@@ -49,7 +49,12 @@ def recover_rows(path: Path | str, *, columns: Iterable[str] = ()) -> Table:
         return _read_parquet(data, file)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"\x80\x04", b"\x80\x05")):
         raise InputError(f"{file} is not in a format that can be read; save it as CSV, JSON Lines or unprotected .xlsx")
-    return _read_text(decode(data, file), file, known)
+    return _text_rows(decode(data, file), file, known)
+
+
+def read_text(path: Path) -> str:
+    """A text file in any usual encoding, within the size limit."""
+    return decode(_read_bytes(path), path)
 
 
 def split_sheet(path: Path | str) -> tuple[Path, str | None]:
@@ -92,7 +97,7 @@ def _read_limited(stream: io.BufferedIOBase, path: Path) -> bytes:
     return b"".join(chunks)
 
 
-def _read_text(text: str, path: Path, known: Collection[str]) -> Table:
+def _text_rows(text: str, path: Path, known: Collection[str]) -> Table:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     named_json, named_table = "json" in suffix, suffix in (".csv", ".tsv")
     if _JSON_START.match(text) or (not named_table and _JSON_LINE.search(text, 0, 2**20)):

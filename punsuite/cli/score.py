@@ -1,0 +1,114 @@
+"""Score saved replies, with the same code as a live run. It needs no model and no images.
+
+  punsuite score replies.jsonl --task vpun_answer --data my/puzzles.jsonl --name my-model --output_path runs
+  punsuite score runs --metrics roscoe --output_path runs      # add a metric to every run in a folder
+
+A reply is a record such as {"id": "m00001_p1", "response": "..."}, in JSON, JSON Lines, CSV, TSV, xlsx or Parquet, or
+in a folder with one file for each item. Several files are the parts of one model's replies. Run folders and
+lmms-eval's sample logs bring their own model, task, data and selection. Whole records are recovered from damaged files.
+"""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from punsuite.cli.arguments import add_task_arguments, options_from
+from punsuite.cli.output import finish
+from punsuite.errors import InputError
+from punsuite.files.replies import Columns, SavedReply, read_replies, report_damage
+from punsuite.files.rows import listed
+from punsuite.files.saved_runs import SavedRun, find_saved_runs
+from punsuite.results import Summary
+from punsuite.run_folder import write_run
+from punsuite.tasks.plan import make_plan
+from punsuite.tasks.rescore import options_of_run, rescore
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("replies", nargs="+", type=Path, metavar="REPLIES", help="results files, or folders")
+    parser.add_argument("--task", "--tasks", help="the task that was asked; among several runs, the one to score")
+    parser.add_argument("--name", metavar="MODEL", help="the model's name (default: from the run, or the file)")
+    parser.add_argument("--output_path", required=True, type=Path, metavar="DIR", help="where run folders go")
+    files = parser.add_argument_group("results files", "A column's name may reach into an object: result.text")
+    files.add_argument("--id_column", metavar="NAME", help="holds ids or image names")
+    files.add_argument("--response_column", metavar="NAME", help="holds the model's reply")
+    files.add_argument("--explanation_column", metavar="NAME", help="holds its reasoning, if saved apart")
+    files.add_argument("--model_column", metavar="NAME", help="tells models apart; `none` ignores a `model` column")
+    files.add_argument(
+        "--duplicates",
+        choices=("error", "first", "last"),
+        default="error",
+        help="which to keep when an item's replies differ (default: stop with an error)",
+    )
+    add_task_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output_path.exists() and not args.output_path.is_dir():
+        raise InputError(f"--output_path {args.output_path} is a file; name a folder")
+    runs = find_saved_runs(args.replies, args.task)
+    if args.name and len(models := sorted({each.name for each in runs})) > 1:
+        raise InputError(f"--name is for one model, but these are runs of {', '.join(models)}; leave it out")
+    summaries: list[Summary] = []
+    refused = False
+    for each in runs:
+        try:
+            for summary in _score(each, args):
+                summaries.append(summary)
+        except InputError as error:
+            if len(runs) == 1 and not summaries:
+                raise
+            print(f"punsuite: error: {each.paths[0]}: {error}", file=sys.stderr)
+            refused = True
+    return max(finish(summaries), 2 if refused else 0)
+
+
+def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
+    task = args.task or saved.task
+    if task is None:
+        raise InputError(f"{saved.paths[0]} does not say which task was asked; give --task, such as vpun_answer")
+    source = saved.data.get("source", "")
+    if not args.data and Path(source).is_absolute() and not Path(source.partition("#")[0]).exists():
+        raise InputError(f"the run's puzzle set is no longer at {source}; say where it is with --data")
+    plan = make_plan(task, options_of_run(saved, options_from(args)))
+    models = _by_model(_read(saved, args), args)
+    for model, replies in models.items():
+        name = model if len(models) > 1 else args.name or saved.model or model or saved.name
+        summary, samples = rescore(plan, replies, saved, name, args.duplicates)
+        log.info("wrote %s", write_run(args.output_path.expanduser(), summary, samples))
+        yield summary
+
+
+def _read(saved: SavedRun, args: argparse.Namespace) -> list[SavedReply]:
+    columns = Columns(args.id_column, args.response_column, args.explanation_column, args.model_column)
+    parts = [read_replies(path, columns) for path in saved.paths]
+    replies = [reply for part in parts for reply in part.replies]
+    damage = [problem for part in parts for problem in part.damage]
+    if not replies:
+        raise InputError(f"there is no whole reply to score:{listed(damage)}")
+    report_damage(damage)
+    return replies
+
+
+def _by_model(replies: list[SavedReply], args: argparse.Namespace) -> dict[str, list[SavedReply]]:
+    names = list(dict.fromkeys(reply.model for reply in replies if reply.model))
+    if len(names) < 2:
+        return {names[0] if names else "": replies}
+    remedy = "or give --model_column none if they are one model"
+    if args.name:
+        raise InputError(
+            f"--name is for one model, but the replies are of {', '.join(names[:6])}; leave it out, {remedy}"
+        )
+    models: dict[str, list[SavedReply]] = {}
+    for reply in replies:
+        if not reply.model:
+            raise InputError(f"{reply.place} does not say which of {len(names)} models it is from; add that, {remedy}")
+        models.setdefault(reply.model, []).append(reply)
+    log.info("scoring %d models separately: %s", len(names), ", ".join(names))
+    return models

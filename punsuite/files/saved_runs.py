@@ -1,0 +1,128 @@
+"""Sort the paths given to `punsuite score` into one group for each model and task."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from punsuite.errors import InputError
+from punsuite.run_folder import SAMPLES, SUMMARY, read_summary
+from punsuite.storage import digest
+
+logger = logging.getLogger(__name__)
+
+_LMMS_LOG = re.compile(r"(.+)_samples_(.+)\.jsonl")
+_GENERIC_NAMES = {"samples", "replies", "responses", "results", "predictions", "output", "outputs", "part", "shard", ""}
+# What differs between the parts of one run.
+_SLICE = ("limit", "offset", "subjects", "images")
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    """Files of replies, and what the summary beside them says, if there is one."""
+
+    paths: tuple[Path, ...]
+    model: str | None = None
+    task: str | None = None
+    signature: str | None = None
+    data: Mapping[str, Any] = field(default_factory=dict)
+    model_info: Mapping[str, Any] = field(default_factory=dict)
+    run: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """The model, or else what the files' names have in common."""
+        if self.model:
+            return self.model
+        stems = [path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem for path in self.paths]
+        shared = stems[0] if len(set(stems)) == 1 else re.sub(r"[\W_]+[^\W_]*$", "", os.path.commonprefix(stems))
+        return (self.paths[0].resolve().parent.name or "model") if shared.lower() in _GENERIC_NAMES else shared
+
+
+def find_saved_runs(paths: Sequence[Path], task: str | None) -> list[SavedRun]:
+    """Runs of one model and task are joined. Files that say nothing of their origin are the parts of one run."""
+    groups: dict[str, SavedRun] = {}
+    loose: list[Path] = []
+    for path in dict.fromkeys(path.expanduser() for path in paths):
+        runs = _runs_at(path)
+        if not runs:
+            loose.append(path)
+        for run in _of_task(runs, task, path):
+            key = digest([run.model, run.task, {k: v for k, v in run.data.items() if k not in _SLICE}])
+            groups[key] = _joined(groups[key], run) if key in groups else run
+    if not loose:
+        return list(groups.values())
+    if len(groups) > 1:
+        raise InputError(f"{loose[0]} does not say which of the {len(groups)} runs it belongs to; score it separately")
+    first = next(iter(groups.values()), SavedRun(()))
+    if groups:
+        logger.warning("%s is taken to hold more replies of %s", ", ".join(map(str, loose)), first.name)
+    return [replace(first, paths=(*first.paths, *loose))]
+
+
+def _of_task(runs: list[SavedRun], task: str | None, path: Path) -> list[SavedRun]:
+    if task is None or len(runs) < 2:
+        return runs
+    if chosen := [run for run in runs if run.task == task]:
+        return chosen
+    raise InputError(f"{path} has no run of {task}; it has {', '.join(sorted({str(run.task) for run in runs}))}")
+
+
+def _joined(first: SavedRun, second: SavedRun) -> SavedRun:
+    """Slices that differ are scored against the whole set."""
+    data = first.data if first.data == second.data else {k: v for k, v in first.data.items() if k not in _SLICE}
+    signature = first.signature if first.data == second.data else None
+    return replace(first, paths=tuple(dict.fromkeys(first.paths + second.paths)), data=data, signature=signature)
+
+
+def _runs_at(path: Path) -> list[SavedRun]:
+    if not path.is_dir():
+        file = path.with_name(SAMPLES) if path.name == SUMMARY and path.with_name(SAMPLES).is_file() else path
+        run = _own_run(file) if file.name == SAMPLES else _lmms_run(file)
+        return [run] if run else []
+    own = [_own_run(file) or SavedRun((file,), *_named_by_folders(file)) for file in sorted(path.rglob(SAMPLES))]
+    logs = [_lmms_run(file) for file in sorted(path.rglob("*_samples_vpun*.jsonl"))]
+    # A run of ours may keep lmms-eval's log of the same replies.
+    return own or [run for run in logs if run]
+
+
+def _named_by_folders(samples: Path) -> tuple[str, str | None]:
+    folder = samples.resolve().parent
+    return (
+        (folder.parent.name, folder.name.partition("-")[0]) if folder.name.startswith("vpun") else (folder.name, None)
+    )
+
+
+def _own_run(samples: Path) -> SavedRun | None:
+    if not samples.with_name(SUMMARY).is_file():
+        return None
+    try:
+        summary = read_summary(samples.parent)
+    except InputError as error:
+        if "upgrade punsuite" in str(error):
+            raise
+        logger.warning("%s cannot be read, so the run's data and selection are unknown", samples.with_name(SUMMARY))
+        return SavedRun((samples,), *_named_by_folders(samples))
+    return SavedRun(
+        (samples,), summary.model, summary.task, summary.signature, summary.data, summary.model_info, summary.run
+    )
+
+
+def _lmms_run(log: Path) -> SavedRun | None:
+    """lmms-eval writes `MODEL/DATE_samples_TASK.jsonl` beside `DATE_results.json`."""
+    named = _LMMS_LOG.fullmatch(log.name)
+    if not named or not named[2].startswith("vpun"):
+        return None
+    run = SavedRun((log,), log.resolve().parent.name, named[2])
+    try:
+        results = json.loads(log.with_name(f"{named[1]}_results.json").read_bytes())
+        heading = results["configs"][named[2]]["metadata"]["punsuite"]
+        return replace(run, model=results.get("model_name") or run.model, data=dict(heading["data"]))
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return run

@@ -1,0 +1,157 @@
+"""Score saved replies through the same plan as a live run."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from punsuite.data_builders.sources import BUILTIN
+from punsuite.errors import InputError
+from punsuite.files.alignment import Alignment, Duplicates, align
+from punsuite.files.id_index import Target
+from punsuite.files.replies import SavedReply
+from punsuite.files.rows import Row, listed
+from punsuite.files.saved_runs import SavedRun
+from punsuite.normalise import mentions, same_answer
+from punsuite.record_format import options_from_value
+from punsuite.records import Answer
+from punsuite.reply import Reply
+from punsuite.results import Sample, Summary
+from punsuite.tasks.item import Item
+from punsuite.tasks.items import right_letters
+from punsuite.tasks.options import Options
+from punsuite.tasks.plan import Plan, make_plan
+from punsuite.tasks.prompts import LETTERS
+
+log = logging.getLogger(__name__)
+
+
+def options_of_run(run: SavedRun, given: Options) -> Options:
+    """The run's own data, selection and prompt, wherever the user gave none."""
+    data = run.data
+    return replace(
+        given,
+        data=given.data or data.get("source"),
+        subset=given.subset or data.get("subset"),
+        prompts=given.prompts or tuple(data.get("prompts") or ()),
+        limit=data.get("limit") if given.limit is None else given.limit,
+        offset=given.offset or data.get("offset") or 0,
+        template=given.template or data.get("template"),
+        system_instruction=given.system_instruction or data.get("system_instruction"),
+        task_args={**{key: str(value) for key, value in (data.get("task_args") or {}).items()}, **given.task_args},
+    )
+
+
+def rescore(
+    plan: Plan, saved: Sequence[SavedReply], run: SavedRun, model: str, duplicates: Duplicates = "error"
+) -> tuple[Summary, list[Sample]]:
+    alignment = align(saved, _targets(plan.items), lambda: _targets(_whole_set(plan)), duplicates)
+    _require_matches(plan, saved, alignment)
+    _refuse_answer_key(plan.items, alignment.matched)
+    alignment.report()
+    replies = {name: found.reply for name, found in alignment.matched.items() if found.reply}
+    samples = plan.score(replies, _as_shown(plan.items, alignment.matched, replies))
+    for sample in samples:
+        if sample.id in alignment.matched and (fields := alignment.matched[sample.id].fields):
+            sample.details["saved"] = dict(fields)
+    _warn_of_other_origin(plan, samples, alignment)
+    summary = plan.summarise(samples, model)
+    summary.model_info, summary.run = dict(run.model_info), dict(run.run)
+    if all(run.data.get(key) == summary.data.get(key) for key in ("subjects", "offset", "subset")):
+        # What only a live run can know, such as the digest of the images that the model saw.
+        summary.data |= {key: run.data[key] for key in ("images",) if key in run.data}
+    if run.signature not in (None, summary.signature):
+        log.info("the data, prompt or scorers differ from those of the saved run, which had %s", run.signature)
+    return summary, samples
+
+
+def _targets(items: Iterable[Item]) -> list[Target]:
+    return [Target(item.id, item.puzzle.subject, item.puzzle.image, item.puzzle.prompt) for item in items]
+
+
+def _whole_set(plan: Plan) -> Sequence[Item]:
+    options = plan.options
+    if not (options.subset or options.prompts or options.limit or options.offset or plan.spec.prompts == "first"):
+        return plan.items
+    whole = replace(options, subset=None, prompts=(), limit=None, offset=0, metrics=(), metric_args={})
+    spec = replace(plan.spec, prompts="all", scorers=())
+    return (make_plan(spec, whole) if options.subset else Plan(spec, whole, plan.puzzles)).items
+
+
+def _require_matches(plan: Plan, saved: Sequence[SavedReply], alignment: Alignment) -> None:
+    if alignment.matched:
+        return
+    theirs = ", ".join((found.id or found.image)[:60] for found in saved[:3])
+    ours = ", ".join(item.id for item in plan.items[:3])
+    if all(found.reply is None for found in saved):
+        raise InputError("every record says that its reply is missing, so there is nothing to score")
+    remedy = "widen the selection" if alignment.unselected else "check --data and --task, or give --id_column"
+    raise InputError(
+        f"no reply fits an item of {plan.spec.name} on {plan.puzzles.name}: the replies have ids such as {theirs}, "
+        f"and the items {ours}; {remedy}{listed(alignment.ambiguous, 3)}"
+    )
+
+
+def _refuse_answer_key(items: Sequence[Item], matched: Mapping[str, SavedReply]) -> None:
+    doubtful = [(item, found) for item in items if (found := matched.get(item.id)) and found.doubtful]
+    unproven = [(item, found) for item, found in doubtful if not found.gold]
+    right = sum(_is_gold(item, (found.reply and found.reply.text) or "") for item, found in unproven)
+    if unproven and right >= 0.9 * len(unproven):
+        found = unproven[0][1]
+        raise InputError(
+            f"{found.place}: the column `{found.doubtful}` holds the set's own answer for {right} of {len(unproven)} "
+            "items, so it looks like the answer key. Name the column of replies with --response_column, even if it "
+            "is this one"
+        )
+
+
+def _is_gold(item: Item, text: str) -> bool:
+    """Answer keys also write `A/B` and `Illegal (ill eagle)`."""
+    forms = [text, text.partition("/")[0], text.partition("(")[0]] if len(text) < 1000 else []
+    return any(same_answer(form, gold) for form in forms for gold in (*item.accepted, *item.puzzle.accepted))
+
+
+def _as_shown(items: Sequence[Item], matched: Mapping[str, SavedReply], replies: dict[str, Reply]) -> list[Item]:
+    """Where a record lists the options as the model saw them, its letters refer to those.
+
+    An item whose options lack the right answer cannot be scored, so its entry in `replies` gets an error.
+    """
+    shown, unfit = [], []
+    for item in items:
+        found = matched.get(item.id)
+        value = Row(dict(found.fields), found.place).get("options", "choices") if found and item.options else None
+        if isinstance(value, (dict, list)):
+            right = tuple(Answer(item.options[LETTERS.index(letter)]) for letter in item.accepted)
+            try:
+                puzzle = replace(item.puzzle, options=options_from_value(value), answers=right)
+                item = replace(item, options=puzzle.options, accepted=right_letters(puzzle))
+            except InputError:
+                unfit.append(item.id)
+                replies[item.id] = replace(replies[item.id], error="the saved options lack this puzzle's answer")
+        shown.append(item)
+    if unfit:
+        log.warning("%d items are unscored, since their saved options lack the answer:%s", len(unfit), listed(unfit, 3))
+    return shown
+
+
+def _warn_of_other_origin(plan: Plan, samples: Sequence[Sample], alignment: Alignment) -> None:
+    """Ids can fit by accident. What else the records say shows whether they are for this set and prompt."""
+    items = {item.id: item for item in plan.items}
+    pairs = [(sample, alignment.matched[sample.id]) for sample in samples if sample.id in alignment.matched]
+    other_gold = [
+        f"{found.place}: '{found.gold[:60]}', where {sample.id} has '{sample.gold}'"
+        for sample, found in pairs
+        if found.gold not in ("", sample.gold)
+        and not _is_gold(items[sample.id], found.gold)
+        and not mentions(found.gold[:1000], sample.gold or "")
+    ]
+    if other_gold:
+        log.warning(
+            "%d of %d records give another gold answer than the set does; is --data right?%s",
+            *(len(other_gold), len(pairs), listed(other_gold, 3)),
+        )
+    if count := sum(found.sample.get("prompt") not in (None, "", sample.prompt) for sample, found in pairs):
+        log.warning("%d replies were given to another prompt than that of %s, which signs them", count, plan.spec.name)
+    if plan.options.data is None and plan.puzzles.source == BUILTIN and 2 * len(alignment.missing) > len(samples):
+        log.warning("these replies were scored against the built-in puns; for a set of your own, give --data")
