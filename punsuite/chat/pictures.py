@@ -7,7 +7,6 @@ import hashlib
 import io
 import os
 import struct
-import zlib
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -15,12 +14,14 @@ from typing import TYPE_CHECKING, Any
 
 from punsuite.chat import png
 from punsuite.errors import InputError
+from punsuite.images import as_seen, load_image
 
 if TYPE_CHECKING:
     from PIL import Image
 
 _TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 _PLAIN_MODES = ("RGB", "RGBA", "L", "LA", "P", "1")
+_OTHER_FORMATS = ("GIF", "BMP", "TIFF")
 _ORIENTATION = 0x0112
 # The strictest limits among the large providers: 8,000 pixels a side, and 5 MB after base64.
 _LONGEST_SIDE = 8000
@@ -39,6 +40,7 @@ class Picture:
         self.data: bytes | None = None
         self.link: str | None = None
         self.name = "An image"
+        self._path: str | None = None
         self._image: Image.Image | None = None
         try:
             self.digest = self._read(source)
@@ -55,7 +57,7 @@ class Picture:
         elif isinstance(source, str) and source.startswith("data:"):
             self.data = base64.b64decode(source.partition(",")[2])
         elif isinstance(source, str | os.PathLike):
-            self.name = os.fspath(source).removeprefix("file://")
+            self.name = self._path = os.fspath(source).removeprefix("file://")
             self.data = Path(self.name).read_bytes()
         elif hasattr(source, "getexif"):
             self._image = source
@@ -68,10 +70,12 @@ class Picture:
         """Upright RGB, with any transparency laid on a ground."""
         from PIL import Image
 
-        from punsuite.images import as_seen
-
         try:
-            return as_seen(self._image or Image.open(io.BytesIO(self.data or b"")))
+            if self._path:
+                return load_image(self._path)
+            return as_seen(self._image or Image.open(io.BytesIO(self.data or b""), formats=[*_TYPES, *_OTHER_FORMATS]))
+        except InputError as error:
+            raise UnreadableImageError(str(error)) from None
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             raise UnreadableImageError(f"{self.name} cannot be read: {error}") from None
 
@@ -114,12 +118,12 @@ def _type_if_fit(data: bytes) -> str | None:
     from PIL import Image
 
     try:
-        image = Image.open(io.BytesIO(data))
+        image = Image.open(io.BytesIO(data), formats=list(_TYPES))
         plain = image.mode in _PLAIN_MODES and not getattr(image, "is_animated", False)
         small = len(data) <= _MOST_BYTES and max(image.size) <= _LONGEST_SIDE
         if image.format in _TYPES and plain and small and _upright(image, data) and _opaque(image, data):
             return _TYPES[image.format]
-    except (OSError, ValueError, IndexError, SyntaxError, struct.error, zlib.error, Image.DecompressionBombError):
+    except (OSError, ValueError, SyntaxError, struct.error, Image.DecompressionBombError):
         pass
     return None
 

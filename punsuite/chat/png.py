@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 
 _RGBA, _GREY_ALPHA = 6, 4
+_BAND_BYTES = 1_000_000
 # What PNG's five row filters (none, sub, up, average, Paeth) turn an alpha of 255 into, in the first
 # pixel of a row and in the others. The top row has its own values, as it has nothing above it.
 _TOP_ROW = ((255, 255), (255, 0), (255, 255), (255, 128), (255, 0))
@@ -30,8 +31,6 @@ def chunks(png: bytes) -> Iterator[tuple[bytes, memoryview]]:
 
 def is_opaque(png: bytes) -> bool | None:
     """None if it takes a full decoding to tell."""
-    import numpy as np
-
     found = list(chunks(png))
     width, height, depth, colour, _, _, interlaced = struct.unpack(">IIBBBBB", found[0][1])
     if any(kind == b"tRNS" for kind, _ in found):
@@ -41,11 +40,25 @@ def is_opaque(png: bytes) -> bool | None:
     if depth != 8 or interlaced:
         return None
     step = 4 if colour == _RGBA else 2
-    size = height * (1 + width * step)
-    filtered = zlib.decompressobj().decompress(b"".join(data for kind, data in found if kind == b"IDAT"), size)
-    rows = np.frombuffer(filtered, np.uint8).reshape(height, -1 if len(filtered) == size else 0)
-    if rows[:, 0].max() > 4:
-        return None
-    expected = np.array(_OTHER_ROWS, np.uint8)[rows[:, 0]]
-    expected[0] = _TOP_ROW[rows[0, 0]]
-    return bool((rows[:, step] == expected[:, 0]).all() and (rows[:, 2 * step :: step] == expected[:, 1:]).all())
+    return _alpha_is_full(b"".join(data for kind, data in found if kind == b"IDAT"), width, height, step)
+
+
+def _alpha_is_full(compressed: bytes, width: int, height: int, step: int) -> bool:
+    import numpy as np
+    from zlib_ng import zlib_ng  # Ten times as fast as zlib on the long runs of a slide.
+
+    stream, row_bytes = zlib_ng.decompressobj(), 1 + width * step
+    band = max(1, _BAND_BYTES // row_bytes)
+    for top in range(0, height, band):
+        count = min(band, height - top)
+        try:
+            rows = np.frombuffer(stream.decompress(compressed, count * row_bytes), np.uint8).reshape(count, row_bytes)
+            expected = np.array(_OTHER_ROWS, np.uint8)[rows[:, 0]]
+        except (zlib_ng.error, IndexError):
+            raise ValueError("the PNG is damaged") from None
+        compressed = stream.unconsumed_tail
+        if top == 0:
+            expected[0] = _TOP_ROW[rows[0, 0]]
+        if (rows[:, step] != expected[:, 0]).any() or (rows[:, 2 * step :: step] != expected[:, 1:]).any():
+            return False
+    return True

@@ -1,0 +1,172 @@
+"""`vpun_hf`: any transformers image-text model, on a CPU, CUDA or MPS."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from punsuite.chat.pictures import UnreadableImageError
+from punsuite.chat.progress import Tally
+from punsuite.chat.request import Keys, Request, pictures_of
+from punsuite.chat.values import switch, whole_number
+from punsuite.errors import InputError
+from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
+from punsuite.harness.backends.local import hardware
+from punsuite.harness.backends.local.checkpoint import Checkpoint
+from punsuite.harness.backends.local.draft import Job
+from punsuite.harness.backends.local.engine import Engine
+from punsuite.harness.backends.local.prompts import Prompter
+from punsuite.journal import Journal
+from punsuite.reply import Reply
+
+log = logging.getLogger(__name__)
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolVLM-500M-Instruct"
+_SPLITTING_OPTIONS = {
+    "idefics2": "do_image_splitting",
+    "idefics3": "do_image_splitting",
+    "smolvlm": "do_image_splitting",
+    "internvl": "crop_to_patches",
+}
+_SPREADING_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
+
+
+class HfModel(Backend):
+    """docs/scale.md explains the arguments. The weights are loaded when the first request needs them."""
+
+    default_name = DEFAULT_MODEL
+
+    def __init__(
+        self,
+        pretrained: str | os.PathLike[str] = DEFAULT_MODEL,
+        *,
+        revision: str | None = None,
+        device: str | None = None,
+        device_map: str | None = None,
+        dtype: str | None = None,
+        batch_size: int | str | None = None,
+        max_batch_size: int | None = None,
+        image_splitting: bool | None = None,
+        max_pixels: int | None = None,
+        share_prefix: bool = True,
+        attn_implementation: str | None = None,
+        trust_remote_code: bool = False,
+        journal: str | os.PathLike[str] | None = None,
+        **unknown: Any,
+    ) -> None:
+        super().__init__()
+        reject_unknown("vpun_hf", unknown, argument_names(HfModel.__init__))
+        self._spread = device_map if device_map in _SPREADING_MAPS else None
+        self.device = hardware.choose_device(device if self._spread or not device_map else device_map)
+        if self._join_ranks(cpu=self.device.type != "cuda") and self._spread:
+            raise InputError(f"device_map={device_map} spreads one model over all GPUs. Use it without a launcher.")
+        self._dtype = hardware.choose_dtype(dtype, self.device)
+        self._batch_size = hardware.choose_batch_size(batch_size, max_batch_size, self.device)
+        self._share_prefix = switch("share_prefix", share_prefix)
+        self._attention = attn_implementation
+        self._checkpoint = Checkpoint(
+            str(pretrained), str(revision) if revision else None, switch("trust_remote_code", trust_remote_code)
+        )
+        self._splitting = self._choose_splitting(image_splitting)
+        self._max_pixels = None if max_pixels is None else whole_number("max_pixels", max_pixels, least=1)
+        if self._max_pixels and "qwen" not in self._checkpoint.model_type:
+            raise InputError(f"max_pixels is for Qwen-VL models, and {pretrained} is not one.")
+        self._engine: Engine | None = None
+        self.model_name = Path(self._checkpoint.source).name if self._checkpoint.is_local else str(pretrained)
+        self.journal = Journal(journal_path(journal))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {
+            "pretrained": self._checkpoint.source,
+            **self._shapes_replies(),
+            "device_map": self._spread,
+            "batch_size": self._engine.batch_size if self._engine else self._batch_size,
+            "share_prefix": self._engine.shares_prefix if self._engine else self._share_prefix,
+        }
+
+    def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
+        with self.journal:
+            known, jobs = self._sort_out(requests)
+            engine = self._load() if jobs else None
+            with Tally(len(requests), progress) as tally:
+                for index, reply in known.items():
+                    tally.add(index, reply, reused=not reply.error)
+
+                def done(job: Job, reply: Reply) -> None:
+                    self.journal.put(job.key, reply)
+                    tally.add(job.index, reply)
+
+                if engine is not None:
+                    engine.run(jobs, done)
+        return tally.replies
+
+    def clean(self) -> None:
+        if self.device.type != "cpu":
+            hardware.release_memory()
+
+    def close(self) -> None:
+        self._engine = None
+        hardware.release_memory()
+
+    def _sort_out(self, requests: Sequence[Request]) -> tuple[dict[int, Reply], list[Job]]:
+        """The replies that need no model, and the other requests grouped by image."""
+        source = None if self._checkpoint.is_local else self._checkpoint.source
+        keys = Keys([source, self._shapes_replies(), version("transformers")])
+        known: dict[int, Reply] = {}
+        by_images: dict[tuple[str, ...], list[Job]] = {}
+        for index, request in enumerate(requests):
+            try:
+                turns = request.turns()
+            except UnreadableImageError as error:
+                known[index] = Reply(None, error=str(error))
+                continue
+            key = keys.next(request, turns, seed=torch.initial_seed())
+            if (reply := self.journal.get(key)) is not None:
+                known[index] = reply
+            else:
+                images = tuple(picture.digest for picture in pictures_of(turns))
+                by_images.setdefault(images, []).append(Job(index, request, key, images))
+        return known, [job for jobs in by_images.values() for job in jobs]
+
+    def _shapes_replies(self) -> dict[str, Any]:
+        return {
+            "revision": self._checkpoint.revision,
+            "device": self.device.type,
+            "dtype": self._dtype,
+            "image_splitting": self._splitting,
+            "max_pixels": self._max_pixels,
+            "attn_implementation": self._attention,
+        }
+
+    def _choose_splitting(self, wanted: object) -> bool | None:
+        """None leaves it to the checkpoint."""
+        option = _SPLITTING_OPTIONS.get(self._checkpoint.model_type)
+        if wanted is None:
+            # Splitting makes 17 tiles of an image, each of which takes a CPU over a second.
+            return False if option == "do_image_splitting" and self.device.type == "cpu" else None
+        if option is None:
+            raise InputError(f"image_splitting is for these architectures: {', '.join(_SPLITTING_OPTIONS)}.")
+        return switch("image_splitting", wanted)
+
+    def _load(self) -> Engine:
+        if self._engine is None:
+            log.info("Loading %s on %s in %s.", self.model_name, self.device, self._dtype)
+            processor = self._checkpoint.load_processor(
+                **({"max_pixels": self._max_pixels} if self._max_pixels else {})
+            )
+            model = self._checkpoint.load_model(
+                dtype=getattr(torch, self._dtype),
+                device_map=self._spread or self.device,
+                attn_implementation=self._attention,
+            )
+            option = _SPLITTING_OPTIONS.get(self._checkpoint.model_type, "")
+            prompter = Prompter(processor, {} if self._splitting is None else {option: self._splitting})
+            self._engine = Engine(model, prompter, self._batch_size, share_prefix=self._share_prefix)
+        return self._engine
