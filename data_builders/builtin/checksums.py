@@ -1,0 +1,51 @@
+"""The committed record of what each built-in picture looks like."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+from typing import TYPE_CHECKING
+
+from punsuite.data_builders.builtin.specs import CHECKSUMS
+from punsuite.errors import PunsuiteError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+HEADER = "# Version 1: picture, SHA-256 of its RGB pixels (first 16 digits), mean grey of each cell of an 8 x 8 grid.\n"
+
+
+def checksum_line(name: str, image: Image) -> str:
+    return f"{name} {_exact(image)} {_coarse(image).hex()}\n"
+
+
+def committed_pixels(name: str) -> str:
+    return _committed().get(name, ("", ""))[0]
+
+
+def is_exact(name: str, image: Image) -> bool:
+    """False where only edge pixels can differ, as another processor's rounding might cause. More is an error."""
+    exact, coarse = _committed().get(name, ("", ""))
+    if exact == _exact(image):
+        return True
+    if coarse and all(abs(a - b) <= 1 for a, b in zip(bytes.fromhex(coarse), _coarse(image), strict=True)):
+        return False
+    raise PunsuiteError(
+        f"the built-in picture {name} does not match its committed checksum, so scores would not be comparable. "
+        "Reinstall punsuite with the resvg-py version that it asks for; if you changed the puns or the renderer, run "
+        "`python -m punsuite.data_builders.builtin checksums`"
+    )
+
+
+@cache
+def _committed() -> dict[str, tuple[str, str]]:
+    rows = (line.split() for line in CHECKSUMS.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return {name: (exact, coarse) for name, exact, coarse in rows}
+
+
+def _exact(image: Image) -> str:
+    return hashlib.sha256(image.tobytes()).hexdigest()[:16]
+
+
+def _coarse(image: Image) -> bytes:
+    return image.convert("L").reduce(image.width // 8).tobytes()
