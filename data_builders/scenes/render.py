@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -33,6 +34,10 @@ def rasterise(svg: str, pen: Pen) -> Image:
     fonts = [str(path) for path in pen.fonts]
     png = resvg_py.svg_to_bytes(svg_string=svg, background=pen.paper, skip_system_fonts=True, font_files=fonts)
     return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def pixel_checksum(image: Image) -> str:
+    return hashlib.sha256(image.tobytes()).hexdigest()[:16]
 
 
 def png_bytes(image: Image) -> bytes:
