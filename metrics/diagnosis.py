@@ -13,7 +13,7 @@ TWINS = "vpun_twins"
 # The pun's own verdict comes from the first of these that was run.
 SOLVING = ("vpun_answer", "vpun_multihop", "vpun_stepwise", "vpun_explain")
 COMBINING = "combining"
-_RATES = ("composition_gap", "lucky_rate", "guess_rate")
+RATES = ("composition_gap", "lucky_rate", "guess_rate")
 
 
 def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     """
     task = next((name for name in SOLVING if name in runs), None)
     if task is None:
-        return {"absent": dict.fromkeys(_RATES, f"needs a run of {SOLVING[0]}")}
+        return {"absent": dict.fromkeys(RATES, f"needs a run of {SOLVING[0]}")}
     answers = [sample for sample in runs[task] if "accuracy" in sample.scores]
     solved = [sample for sample in answers if sample.scores["accuracy"] == 1]
     failures = _first_failures(runs.get(PROBES, ()))
@@ -49,7 +49,6 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
             cause: _figure([(sample, float(each == cause)) for (sample, _), each in zip(missed, causes, strict=True)])
             for cause in sorted(set(causes))
         },
-        "missed": {sample.id: wrong.id if wrong else None for sample, wrong in missed},
     }
 
 

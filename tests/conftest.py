@@ -8,6 +8,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
+# Tests share one cache of drawn puns, and leave the user's alone.
+os.environ.setdefault("PUNSUITE_CACHE", str(ROOT / ".pytest_cache" / "punsuite"))
 
 
 @pytest.fixture(autouse=True)

@@ -20,13 +20,12 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
     data.add_argument(
         "--data",
         metavar="PATH",
-        default=os.environ.get("PUNSUITE_DATA") or None,
         help="your own puzzle set (default: $PUNSUITE_DATA, or the built-in puns)",
     )
     data.add_argument("--subset", metavar="NAME", help="a named part of the set: mini, or with_images")
     data.add_argument("--prompts", metavar="p1,p2", help="only these prompt wordings (default: all)")
     data.add_argument("--limit", type=float, metavar="PUZZLES", help="only this many puzzles, or a fraction of them")
-    data.add_argument("--offset", type=int, default=0, metavar="PUZZLES", help="skip this many puzzles first")
+    data.add_argument("--offset", type=int, metavar="PUZZLES", help="skip this many puzzles first")
 
     prompt = parser.add_argument_group("prompt")
     prompt.add_argument("--template", metavar="FILE", help="a Jinja file in place of the task's template")
@@ -48,11 +47,11 @@ def options_from(args: argparse.Namespace) -> Options:
     shots = {} if args.num_fewshot is None else {"shots": str(args.num_fewshot)}
     flags = {name: getattr(args, name) for name in _METRIC_FLAGS if getattr(args, name)}
     return Options(
-        data=args.data,
+        data=args.data or os.environ.get("PUNSUITE_DATA") or None,
         subset=args.subset,
         prompts=split_list(args.prompts),
         limit=args.limit,
-        offset=args.offset,
+        offset=args.offset or 0,
         template=args.template,
         system_instruction=args.system_instruction,
         task_args={**split_pairs(args.task_args, "--task_args"), **shots},

@@ -102,7 +102,7 @@ def _evaluate_task(model: Any, name: str, choice: ModelChoice, plan: Plan, outpu
     from punsuite.harness.task import PunTask
 
     task = PunTask(plan=plan, chat=not model.is_simple)
-    task.config.generation_kwargs.update(choice.gen_kwargs)
+    task.config.generation_kwargs.update(settings_of(choice, plan)["generation"])
     started = time.monotonic()
     try:
         results = simple_evaluate(
@@ -140,7 +140,8 @@ def _evaluate_task(model: Any, name: str, choice: ModelChoice, plan: Plan, outpu
 
 def settings_of(choice: ModelChoice, plan: Plan) -> dict[str, Any]:
     """What, beside the signature, decides the replies."""
-    return {**choice.recorded(), "generation": {**plan.spec.generation, **choice.gen_kwargs}}
+    sampling = {"temperature": 1.0} if choice.gen_kwargs.get("do_sample") else {}
+    return {**choice.recorded(), "generation": {**plan.spec.generation, **sampling, **choice.gen_kwargs}}
 
 
 def _save_unscored(replies: Any, path: Path) -> None:

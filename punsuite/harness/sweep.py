@@ -1,0 +1,91 @@
+"""Many models over the same plans. One model's failure does not stop the others, and finished work is not redone."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from punsuite.errors import InputError, PunsuiteError
+from punsuite.harness.model_choice import ModelChoice
+from punsuite.harness.runner import check_backend, evaluate, settings_of
+from punsuite.results import Summary
+from punsuite.run_folder import SUMMARY, read_summary, slug
+from punsuite.tasks.conversation import check_inputs
+from punsuite.tasks.plan import Plan
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Work:
+    """A model and its plans that have no finished run yet."""
+
+    choice: ModelChoice
+    pending: list[Plan] = field(default_factory=list)
+    finished: list[Summary] = field(default_factory=list)
+
+
+def find_work(models: Sequence[ModelChoice], plans: Sequence[Plan], output: Path) -> list[Work]:
+    identities = [(plan.heading().signature, check_inputs(plan, plan.items)) for plan in plans]
+    works = []
+    for choice in models:
+        work, stored = Work(choice), _stored(choice, output)
+        for plan, identity in zip(plans, identities, strict=True):
+            settings = settings_of(choice, plan).items()
+            done = [
+                summary
+                for summary in stored
+                if (summary.signature, summary.data.get("images")) == identity
+                and all(summary.run.get(key) == value for key, value in settings)
+            ]
+            if done:
+                work.finished.append(done[0])
+            else:
+                work.pending.append(plan)
+        works.append(work)
+    return works
+
+
+def _stored(choice: ModelChoice, output: Path) -> list[Summary]:
+    """A checkpoint on disk may have been overwritten since. Its journal notices that, so leave it to the journal."""
+    if choice.given_name is None or choice.is_local_checkpoint:
+        return []
+    summaries = []
+    for path in (output / slug(choice.given_name)).glob(f"*/{SUMMARY}"):
+        try:
+            summaries.append(read_summary(path.parent))
+        except InputError as error:
+            log.warning("%s", error)
+    return [
+        each
+        for each in summaries
+        if each.complete and (each.model, each.model_info) == (choice.given_name, choice.info)
+    ]
+
+
+def run_sweep(works: Sequence[Work], output: Path) -> tuple[list[Summary], dict[str, str]]:
+    """The summaries, and the cause for each model that failed."""
+    summaries = [summary for work in works for summary in work.finished]
+    works = [work for work in works if work.pending]
+    for backend in dict.fromkeys(work.choice.backend for work in works):
+        check_backend(backend)
+    failures = {}
+    for work in works:
+        name = work.choice.given_name or work.choice.backend
+        try:
+            summaries += evaluate(work.choice, work.pending, output)
+        except (PunsuiteError, SystemExit) as error:
+            failures[name] = str(error)
+            log.warning("%s failed; going on with the other models: %s", name, error)
+        _free_memory()
+    return summaries, failures
+
+
+def _free_memory() -> None:
+    gc.collect()
+    if torch := sys.modules.get("torch"):
+        torch.cuda.empty_cache()
