@@ -98,8 +98,8 @@ def _criteria_columns(path: Path, names: Sequence[str]) -> dict[str, str]:
     matches = {}
     for criterion, stem in _STEMS.items():
         near = [name for name, key in keys.items() if stem in key and (stem == "logic" or "logic" not in key)]
-        near = [name for name in near if not any(word in keys[name] for word in ("comment", "note", "answer"))]
-        matches[criterion] = [name for name in near if keys[name] == criterion] or near
+        rated = [name for name in near if not any(word in keys[name] for word in ("comment", "note", "answer"))]
+        matches[criterion] = [name for name in near if keys[name] == criterion] or rated or near
     if not all(matches.values()):
         return {}
     for criterion, found in matches.items():

@@ -67,7 +67,7 @@ class Judge:
         return found
 
     def hop_verdicts(self, cases: Sequence[tuple[Puzzle, Hop, str]]) -> list[str | None]:
-        """Whether each text has its hop `present`, `missing` or `contradicted`; None where the judge gave no verdict."""
+        """Whether each text has its hop `present`, `missing` or `contradicted`; None for no verdict."""
         rulings = iter(self.ask("hop", [Case(puzzle, text, hop) for puzzle, hop, text in cases if text.strip()]))
         return [(next(rulings).values or {}).get("verdict") if text.strip() else "missing" for _, _, text in cases]
 

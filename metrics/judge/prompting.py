@@ -26,6 +26,7 @@ class Case(NamedTuple):
     reply: str
     hop: Hop | None = None
     accepted: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
 
 def quoted(text: str) -> str:
@@ -57,11 +58,11 @@ class Prompts:
                 raise InputError(f"{path}, line {error.lineno}: {error.message}") from error
 
     def render(self, name: str, case: Case) -> str:
-        fields = {"puzzle": case.puzzle, "hop": case.hop, "accepted": case.accepted or case.puzzle.accepted}
+        fields = {**case._asdict(), "reply": quoted(case.reply), "accepted": case.accepted or case.puzzle.accepted}
         try:
-            text = self._environment.get_template(f"{name}.jinja").render(reply=quoted(case.reply), **fields)
+            text = self._environment.get_template(f"{name}.jinja").render(fields)
         except Exception as error:
-            raise InputError(f"{self._paths[name]}: {error}; a prompt can use reply, {', '.join(fields)}") from error
+            raise InputError(f"{self._paths[name]}: {error}; a prompt can use {', '.join(fields)}") from error
         return without_surrogates(text.strip())
 
 

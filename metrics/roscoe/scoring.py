@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from statistics import fmean
@@ -9,10 +10,21 @@ from statistics import fmean
 import numpy as np
 
 from punsuite.errors import InputError
-from punsuite.metrics.pretrained import Nli, Pretrained, load, require_model
+from punsuite.metrics.pretrained import DEVICE_SETTING, Nli, Pretrained, load, require_model
 from punsuite.metrics.roscoe import alignment, models
 from punsuite.metrics.roscoe.catalogue import DEFAULT_MODELS, FAMILIES, SCORES, Chain, model_setting
 
+logger = logging.getLogger(__name__)
+
+SETTINGS = {
+    "roscoe_families": f"any of {'+'.join(FAMILIES)}, or all (default: sentence, and those whose model is named)",
+    **{model_setting(family): f"default: {name}" for family, name in DEFAULT_MODELS.items()},
+    "roscoe_grammar_class": "the index of the grammar model's class for grammatical sentences",
+    **DEVICE_SETTING,
+}
+
+# Consistency and repetition compare every step with every other.
+MOST_STEPS = 100
 # Token vectors are held for this many chains at a time.
 _TOKEN_CHUNK = 256
 
@@ -38,6 +50,21 @@ class Roscoe:
         self.grammar_class = grammar_class
         self.device = device
 
+    @classmethod
+    def from_settings(cls, args: Mapping[str, str]) -> Roscoe:
+        """`args` has keys of `SETTINGS`."""
+        models = {family: args[model_setting(family)] for family in FAMILIES if args.get(model_setting(family))}
+        named = args.get("roscoe_families", "").replace("+", " ").split()
+        grammar_class = args.get("roscoe_grammar_class", "")
+        if grammar_class and not grammar_class.isdecimal():
+            raise InputError(f"roscoe_grammar_class must be a class index such as 0 or 1, not '{grammar_class}'")
+        return cls(
+            FAMILIES if named == ["all"] else named or ["sentence", *models],
+            models,
+            grammar_class=int(grammar_class) if grammar_class else None,
+            device=args.get("device"),
+        )
+
     def check_models(self) -> None:
         for family, name in self.models.items():
             require_model(name, model_setting(family), f", or leave '{family}' out of roscoe_families")
@@ -58,6 +85,20 @@ class Roscoe:
                 # Rounding in float32 can pass either end by about 1e-7.
                 found[index].update({name: min(max(float(value), 0.0), 1.0) for name, value in scores.items()})
         return found
+
+    def score_replies(self, chains: Sequence[Chain]) -> list[dict[str, float]]:
+        """`score` under the names that runs report, made safe to average.
+
+        A reply with no steps gets 0. Left out, it would raise the mean of a model that explains only easy puzzles.
+        """
+        if cut := sum(len(chain.steps) > MOST_STEPS for chain in chains):
+            logger.warning("ROSCOE reads only the first %d steps of %d longer replies", MOST_STEPS, cut)
+        scored = self.score([chain._replace(steps=chain.steps[:MOST_STEPS]) for chain in chains])
+        return [
+            {f"roscoe_{name}": found[name] if found else 0.0 for name in self.supported(chain)}
+            | {"roscoe_has_steps": float(bool(found))}
+            for chain, found in zip(chains, scored, strict=True)
+        ]
 
     def _load(self, family: str, kind: str) -> Pretrained:
         return load(self.models[family], kind, model_setting(family), self.device)

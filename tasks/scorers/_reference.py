@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from statistics import fmean
 from typing import ClassVar, NamedTuple
 
+from punsuite.metrics.maths import normalise_notation
 from punsuite.metrics.text import closest
 from punsuite.parsing import split_steps
 from punsuite.records import Hop
@@ -27,16 +29,37 @@ def _suffixes(hop: Hop) -> tuple[str, ...]:
     return tuple(f"_{name}" for name in dict.fromkeys((hop.hop_type, hop.category)))
 
 
+@lru_cache(maxsize=256)
+def _sentences(reference: str) -> str:
+    """Read as a reply is, so that a reply which repeats the reference equals it."""
+    return "\n".join(split_steps(reference))
+
+
+def _comparisons(attempt: Attempt) -> Iterator[Comparison]:
+    puzzle, asked = attempt.item.puzzle, attempt.item.hop
+    normalise = normalise_notation if attempt.item.fields.get("notation") == "maths" else str.strip
+
+    def usable(references: Iterable[str]) -> tuple[str, ...]:
+        return tuple(text for text in map(normalise, references) if text.strip())
+
+    if asked:
+        # BLEU minds case and full stops, which would decide its score on an answer of a word or two.
+        answer, *accepted = (text.lower().rstrip(" .") for text in (attempt.parsed.answer or "", *asked.accepted))
+        yield Comparison(("", *_suffixes(asked)), normalise(answer), usable(accepted))
+        return
+    yield Comparison(("",), normalise(attempt.explanation), usable(map(_sentences, puzzle.references)))
+    steps = list(dict.fromkeys(map(normalise, attempt.parsed.steps)))
+    for hop in puzzle.hops:
+        if sentence := usable([_sentences(hop.reasoning) or hop.reasoning]):
+            yield Comparison(_suffixes(hop), closest(steps, sentence[0]), sentence)
+
+
 class ReferenceScorer(Scorer):
-    """Subclasses give `metrics` and `measure`, and may override `normalise`."""
+    """Subclasses give `metrics` and `measure`."""
 
     metrics: ClassVar[tuple[str, ...]]
     # The metrics that are also reported for each hop type.
     hop_metrics: ClassVar[tuple[str, ...]]
-
-    def normalise(self, text: str) -> str:
-        """Applied to both sides before they are compared. Lines are sentences: keep the line breaks."""
-        return text
 
     def measure(self, candidates: Sequence[str], references: Sequence[Sequence[str]]) -> list[dict[str, float]]:
         """`metrics` for each candidate, at their best over its references. Other keys become details.
@@ -46,12 +69,12 @@ class ReferenceScorer(Scorer):
         raise NotImplementedError
 
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
-        if any(item.hop or item.puzzle.references for item in items):
+        if any(item.hop or any(map(_sentences, item.puzzle.references)) for item in items):
             return {}
         return dict.fromkeys(self.metrics, NO_REFERENCES)
 
     def score(self, attempts: Sequence[Attempt]) -> None:
-        plans = [[each for each in self._comparisons(attempt) if each.references] for attempt in attempts]
+        plans = [[each for each in _comparisons(attempt) if each.references] for attempt in attempts]
         distinct = list(dict.fromkeys(each[1:] for plan in plans for each in plan if each.candidate.strip()))
         rows = self.measure([pair[0] for pair in distinct], [pair[1] for pair in distinct]) if distinct else []
         measured = dict(zip(distinct, rows, strict=True))
@@ -66,20 +89,3 @@ class ReferenceScorer(Scorer):
                     for name in self.hop_metrics if suffix else self.metrics:
                         values.setdefault(name + suffix, []).append(row[name])
             attempt.sample.scores.update({name: fmean(found) for name, found in values.items()})
-
-    def _comparisons(self, attempt: Attempt) -> Iterator[Comparison]:
-        puzzle, asked = attempt.item.puzzle, attempt.item.hop
-        if asked:
-            # BLEU minds case and full stops, which would decide its score on an answer of a word or two.
-            answer, *accepted = (text.lower().strip(" .") for text in (attempt.parsed.answer or "", *asked.accepted))
-            yield Comparison(("", *_suffixes(asked)), self.normalise(answer), self._usable(accepted))
-            return
-        references = ["\n".join(split_steps(text)) for text in puzzle.references]
-        yield Comparison(("",), self.normalise(attempt.explanation), self._usable(references))
-        steps = [self.normalise(step) for step in attempt.parsed.steps] if puzzle.hops else []
-        for hop in puzzle.hops:
-            if sentence := self._usable([hop.reasoning]):
-                yield Comparison(_suffixes(hop), closest(steps, sentence[0]), sentence)
-
-    def _usable(self, references: Sequence[str]) -> tuple[str, ...]:
-        return tuple(text for text in map(self.normalise, references) if text.strip())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
+from string import ascii_uppercase
 
 from punsuite.errors import InputError
 from punsuite.metrics.judge import JUDGE_SETTINGS, Case, Ruling, make_judge
@@ -26,19 +27,16 @@ _NOT_APPLICABLE = {
 def whole_reply(attempt: Attempt) -> Case:
     """The steps and the answer. The raw reply would let a model's JSON or hidden thinking sway the judge."""
     item, answer = attempt.item, attempt.parsed.answer
-    lines = [*attempt.parsed.steps, *([f"Answer: {answer}"] if answer else [])]
-    return Case(item.puzzle, "\n".join(lines), accepted=item.accepted)
-
-
-def is_open(item: Item) -> bool:
-    """Whether the item asks for the whole puzzle's solution in the model's own words."""
-    return not item.options and item.hop is None
+    options = {letter: f"({letter}) {text}" for letter, text in zip(ascii_uppercase, item.options, strict=False)}
+    lines = [*attempt.parsed.steps, *([f"Answer: {options.get(answer, answer)}"] if answer else [])]
+    accepted = tuple(options.get(form, form) for form in item.accepted)
+    return Case(item.puzzle, "\n".join(lines), accepted=accepted, options=tuple(options.values()))
 
 
 def _applies(question: str, item: Item) -> bool:
     if question == "answer":
         return not item.options
-    return is_open(item) and (question != "hops" or bool(item.puzzle.hops))
+    return item.hop is None and (question != "hops" or bool(item.puzzle.hops))
 
 
 def _cases(question: str, attempt: Attempt) -> list[Case]:
@@ -66,7 +64,7 @@ class JudgeScorer(Scorer):
 
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
         return {
-            _METRICS[question]: _NOT_APPLICABLE.get(question, "the task asks only closed questions")
+            _METRICS[question]: _NOT_APPLICABLE.get(question, "the task asks about single hops")
             for question in self.questions
             if not any(_applies(question, item) for item in items)
         }

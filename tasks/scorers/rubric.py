@@ -9,7 +9,7 @@ from punsuite.metrics.rubric import CRITERIA, Criteria, parse_weights
 from punsuite.results import Sample
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Scorer
-from punsuite.tasks.scorers.judge import is_open, whole_reply
+from punsuite.tasks.scorers.judge import whole_reply
 from punsuite.tasks.scorers.readability import ReadabilityScorer
 
 
@@ -25,10 +25,10 @@ class RubricScorer(Scorer):
         return {**self.judge.identity, "weights": self.weights}
 
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
-        return {} if any(map(is_open, items)) else {"rubric": "the task asks only closed questions"}
+        return {} if any(item.hop is None for item in items) else {"rubric": "the task asks about single hops"}
 
     def score(self, attempts: Sequence[Attempt]) -> None:
-        attempts = [attempt for attempt in attempts if is_open(attempt.item)]
+        attempts = [attempt for attempt in attempts if attempt.item.hop is None]
         ReadabilityScorer(self.args).score(attempts)
         cases = [whole_reply(attempt) for attempt in attempts]
         rulings = iter(self.judge.ask("rubric", [case for case in cases if case.reply]))

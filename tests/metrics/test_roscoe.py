@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import punsuite.metrics
 from punsuite.errors import InputError
 from punsuite.metrics.pretrained import load
 from punsuite.metrics.roscoe import DEFAULT_MODELS, SCORES, Chain, Roscoe
@@ -117,3 +118,27 @@ def test_bad_input_is_refused(roscoe):
     for chain in (Chain("Some text."), Chain(STEPS, "A caption."), Chain(STEPS, (), STEPS)):
         with pytest.raises(InputError, match="lists of sentences"):
             roscoe.score([chain])
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    import evaluate
+
+    monkeypatch.setattr(evaluate.config, "HF_MODULES_CACHE", tmp_path)
+    folder = Path(punsuite.metrics.__file__).parent / "evaluate_modules" / "vpun_roscoe"
+    return evaluate.load(str(folder), keep_in_memory=True, cache_dir=tmp_path)
+
+
+def test_the_evaluate_module_gives_the_scorers_numbers_for_every_shape_of_input(module, tiny):
+    steps, text = list(STEPS[:2]), " ".join(STEPS)
+    [expected] = Roscoe(models={"sentence": tiny}).score_replies([Chain(steps, STEPS[:1], [STEPS])])
+    shapes = [(" ".join(steps), text), (" ".join(steps), [text]), (steps, text), (steps, [*STEPS]), (steps, [[*STEPS]])]
+    for ours, theirs in shapes:
+        found = module.compute(predictions=[ours], references=[theirs], sources=[STEPS[0]], roscoe_sentence_model=tiny)
+        assert found == {**expected, "per_item": [expected]}
+    module.add(prediction="", reference=[text])
+    found = module.compute(predictions=[text], references=[text], roscoe_sentence_model=tiny)
+    assert (found["roscoe_missing_step"], found["roscoe_has_steps"]) == pytest.approx((0.5, 0.5))
+    assert "roscoe_faithfulness" not in found
+    with pytest.raises(InputError, match="unknown setting 'source'"):
+        module.compute(predictions=[text], references=[text], source=[text])
