@@ -73,6 +73,7 @@ def choice_in(parts: Sequence[Sentence], options: Sequence[str]) -> str | None:
     endorsed = None
     for part in parts:
         text = part.text[:MAX_SENTENCE_CHARS]
+        text = re.sub(r"\([A-Z](?:, (?:or |and )?[A-Z]){2,9}\)", "", text)
         here = [] if names_several(text) else [letter for letter in _unrejected(text) if letter in letters]
         named.update(dict.fromkeys(here))
         if len(set(here)) == 1 and _ENDORSED.search(text):

@@ -10,13 +10,15 @@ from punsuite.parsing.declining import gives_up, refuses
 from punsuite.parsing.finding import Finding, Rank, last_commitment
 from punsuite.parsing.layout import is_description
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS
-from punsuite.parsing.markers import enclosed, labelled
-from punsuite.parsing.phrases import answer_part, is_placeholder, leading_phrase, lists_guesses, tidy
+from punsuite.parsing.markers import enclosed, group_end, labelled
+from punsuite.parsing.phrases import answer_part, is_placeholder, leading_phrase, lists_guesses, tidy, total_of
 from punsuite.parsing.prose import stated
-from punsuite.parsing.questions import is_closed, short_answer
+from punsuite.parsing.questions import is_closed, is_enumeration, short_answer
 from punsuite.parsing.sentences import Sentence, sentences
 from punsuite.parsing.sloppy_json import documents
-from punsuite.parsing.structured import json_finding, json_reasoning
+from punsuite.parsing.structured import has_reasoning, json_finding, json_reasoning
+
+_ANNOUNCED = re.compile(r"\b(?:answer|solution)(?: is:?| \w+ be:?|:)\s$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,16 @@ def body_of(text: str) -> Body:
             continue
         if only_texts and isinstance(value, list) and len(value) == 1:
             value = {"answer": value[0]}
+        if document.start < position:
+            continue
         before = text[position : document.start].rstrip("{")
+        if _ANNOUNCED.search(before[-40:]) and not json_finding(value, 0) and not has_reasoning(value):
+            # "The answer is {...}" commits to all that is in the braces, however odd.
+            start = position + len(before)
+            if stop := group_end(text, start):
+                pieces.append(f"{before}{{{{{' '.join(text[start:stop].strip('{}').split())}}}}}")
+                length, position = length + len(pieces[-1]), stop
+                continue
         piece = even_spacing("\n".join([before, *json_reasoning(value)])) + "\n"
         pieces.append(piece)
         length += len(piece)
@@ -69,16 +80,19 @@ def as_phrase(finding: Finding, prompt: str, question: str) -> Finding | None:
     raw = finding.answer
     if raw is None or (finding.unfinished and not raw.strip()):
         return finding
-    if is_placeholder(f"<{raw}>" if finding.rule in ("braces", "boxed") else raw, prompt):
+    in_brackets = finding.rule in ("braces", "boxed") and raw.islower()
+    if is_placeholder(f"<{raw}>" if in_brackets else raw, prompt):
         return replace(finding, answer=None, rule="placeholder", rank=Rank.HINTED)
     if finding.rule not in ("json", "label", "tag", "boxed", "braces"):
         return finding
     if gives_up(tidy(raw)) or refuses(raw[:MAX_ANSWER_CHARS]):
         return replace(finding, answer=None, rule="gave_up")
-    if lists_guesses(raw):
+    if is_closed(question) and is_enumeration(raw):
+        return replace(finding, answer=tidy(raw))
+    if lists_guesses(raw) and finding.rule != "braces":
         return replace(finding, answer=None, rule="hedge")
     if finding.rule in ("boxed", "braces"):
-        return replace(finding, answer=answer_part(raw) if "+" in raw or "(" in raw else tidy(raw))
+        return replace(finding, answer=total_of(raw) or tidy(raw))
     return _unwrapped(finding, even_spacing(raw[: 5 * MAX_ANSWER_CHARS]), question)
 
 

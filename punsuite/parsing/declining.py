@@ -41,7 +41,7 @@ _CHATTER = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|alright|absolutely|great|hmm+|well)\b[,.!]* ?)?"
     r"(?:|here (?:you go|goes|it is|we go)|here(?:['’]s| is| are) (?:the|my|an?|how|why)\b[^:.]{0,60}"
     r"|let(?:['’]s| us| me) (?:break|think|analy[sz]e|solve|look|work|take|see|begin|start|go through|figure|try)"
-    r"\b[^:.]{0,60}|(?:I )?hope (?:that|this) helps|let me know\b.{0,100}|would you like\b.{0,100}|feel free to .{0,100}"
+    r"\b[^:.,]{0,60}|(?:I )?hope (?:that|this) helps|let me know\b.{0,100}|would you like\b.{0,100}|feel free to .{0,100}"
     r"|thanks?(?: you)?|I(?:['’]d| would) be (?:happy|glad) to .{0,60}|(?:good|great|nice|fun) (?:question|puzzle|one))"
     r"[.:!?]*",
     re.IGNORECASE,

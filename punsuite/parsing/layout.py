@@ -35,15 +35,15 @@ def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
     if not parts:
         return
     first, last = parts[0], parts[-1]
-    if not first.listed and _is_phrase(first.text, 10 if first.alone else 6):
+    if not first.listed and is_phrase(first.text, 10 if first.alone else 6):
         # The first of several short lines is an item of a list, or a note on the picture.
-        in_list = len(parts) > 1 and _is_phrase(parts[1].text, 4) and tidy(parts[1].text) != tidy(first.text)
+        in_list = len(parts) > 1 and is_phrase(parts[1].text, 4) and tidy(parts[1].text) != tidy(first.text)
         if not in_list:
             unfinished = first.stop == length and not is_finished(first.text)
             yield Finding(answer_part(first.text), "first_line", Rank.LEADING, first.start, unfinished)
-    if len(parts) > 1 and last.alone and not last.listed and _is_phrase(last.text, 8):
+    if len(parts) > 1 and last.alone and not last.listed and is_phrase(last.text, 8):
         emphasised = leading_phrase(last.text) is not None
-        if emphasised or not _is_phrase(parts[-2].text, 4):
+        if emphasised or not is_phrase(parts[-2].text, 4):
             unfinished = last.stop == length and not emphasised
             rank = Rank.CONCLUDED if emphasised else Rank.HINTED
             yield Finding(answer_part(last.text), "last_line", rank, last.start, unfinished)
@@ -52,7 +52,7 @@ def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
         yield Finding(tidy(phrase), "bold", Rank.HINTED, last.start)
 
 
-def _is_phrase(text: str, most_words: int) -> bool:
+def is_phrase(text: str, most_words: int) -> bool:
     if len(text) > 200 or text.rstrip("*").endswith(":") or find_label(text) or gives_up(text) or refuses(text):
         return False
     phrase = answer_part(text)

@@ -8,16 +8,19 @@ from collections.abc import Iterator, Sequence
 from punsuite.parsing.declining import is_chatter
 from punsuite.parsing.finding import Finding, Rank
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
+from punsuite.parsing.phrases import is_explained
 from punsuite.parsing.sentences import Sentence, quoted_spans
 
 _OPEN_TAG = re.compile(r"<(final[_ ]?answer|answer|solution|phrase|conclusion)>|\[(answer)\](?!\()", re.IGNORECASE)
-_BOX = re.compile(r"(?:\\|(?<![a-z]))(?:b?oxed|fbox) ?\{")
-_BRACES = re.compile(r"\{\{\{?([^{}\n]{1,200})(\}\}|\Z)")
+_BOX_OR_BRACES = re.compile(r"(?P<box>(?:\\|(?<![a-z]))(?:b?oxed|fbox) ?\{)|(?<![{\w])\{\{\{?(?!\{)")
+_BRACE_RUN = re.compile(r"\{+|\}+|\n|(?<=[}\]])\. ")
+_NEXT_GROUP = re.compile(r"[$ ]{0,2}(?:,|\+|,? ?or|and)?[$ ]{0,2}(?:\\boxed(?=\{)|(?=\{\{))")
 _QUALIFIER = r"(?:(?:my|the|our|final|correct|short|best|likely|most|predicted|hidden|puzzle|rebus) ){0,3}"
 _EMPHASIS = r"[*_]{0,3}"
 _SEPARATOR = rf"{_EMPHASIS}(?: \([^()]{{1,30}}\))? ?(?:[:：]|=>?|->|→|[-–—] )(?:{_EMPHASIS}(?= |$))? ?"
+_MAY_SEPARATE = re.compile(r"[:：=→–—是-]")
 _LABEL = re.compile(
-    rf"(?:\b{_QUALIFIER}(?:final_)?answer[\"']?|(?:最终)?答案|\b(?:respuesta|réponse|antwort|resposta|risposta))"
+    rf"(?:(?<![^\W_]){_QUALIFIER}(?:final_)?answer[\"']?|(?:最终)?答案|\b(?:respuesta|réponse|antwort|resposta|risposta))"
     rf"{_SEPARATOR}|答案是[:：]? ?",
     re.IGNORECASE,
 )
@@ -43,16 +46,45 @@ def enclosed(text: str) -> Iterator[Finding]:
         closed = re.search(rf"[<\[]/{name}[>\]]", inside, re.IGNORECASE)
         value = inside[: closed.start() if closed else None]
         at_end = tag.end() + len(inside) == len(text)
-        if closed or ("answer" in name and at_end and text[tag.start() - 1 : tag.start()] in ("", "\n")):
+        if closed or ("answer" in name and at_end and text[tag.start() - 1 : tag.start()] in ("", "\n", ">")):
             rank = Rank.MARKED if "answer" in name else Rank.STATED
             yield Finding(value.strip(), "tag", rank, tag.end(), unfinished=not closed)
-    for box in _BOX.finditer(text):
-        inside = text[box.end() : box.end() + MAX_ANSWER_CHARS]
-        stop = _closing_brace(inside)
-        if stop is not None or box.end() + len(inside) == len(text):
-            yield Finding(inside[:stop], "boxed", Rank.MARKED, box.end(), unfinished=stop is None)
-    for braces in _BRACES.finditer(text):
-        yield Finding(braces[1].strip(), "braces", Rank.MARKED, braces.start(1), unfinished=not braces[2])
+    yield from _bracketed(text)
+
+
+def _bracketed(text: str) -> Iterator[Finding]:
+    position = 0
+    while opening := _BOX_OR_BRACES.search(text, position):
+        start = opening.end() - 1 if opening["box"] else opening.start()
+        rule = "boxed" if opening["box"] else "braces"
+        stop = group_end(text, start)
+        if stop is None:
+            position = opening.end()
+            if len(text) - position < MAX_ANSWER_CHARS and (opening["box"] or "{" not in text[position:]):
+                yield Finding(text[position:], rule, Rank.MARKED, position, unfinished=True)
+            continue
+        position, choosing = stop, False
+        # Groups in a row are one answer, or else a list of guesses. The last alone must not earn the credit.
+        while (link := _NEXT_GROUP.match(text, position)) and (end := group_end(text, link.end())):
+            if text[link.end() : end].strip("{}") != text[start:stop].strip("{}"):
+                stop, choosing = end, choosing or "or" in link[0]
+            position = end
+        value = text[start + 1 : stop - 1] if opening["box"] else re.sub("[{}]", "", text[start:stop])
+        yield Finding(None if choosing else value.strip(), "hedge" if choosing else rule, Rank.MARKED, opening.end())
+
+
+def group_end(text: str, start: int) -> int | None:
+    """Where the braces that open at `start` close. Models miscount, so the line's last closing brace will do."""
+    depth, last = 0, None
+    for braces in _BRACE_RUN.finditer(text, start, start + MAX_SENTENCE_CHARS):
+        run = braces[0]
+        if run[0] == "{":
+            depth += len(run)
+        elif run[0] == "}":
+            depth, last = depth - len(run), braces.end()
+        if depth <= 0 or depth > 8 or (last and run[0] in ".\n"):
+            break
+    return last if depth <= 8 else None
 
 
 def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
@@ -72,7 +104,7 @@ def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
                 continue
             value, start = parts[index].text, parts[index].start
         value, stop = _with_short_sentences(value, parts, index)
-        unfinished = stop == length and not is_finished(value)
+        unfinished = stop == length and not is_finished(value) and not is_explained(value)
         yield Finding(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)
 
 
@@ -80,6 +112,8 @@ def find_label(sentence: str) -> tuple[Rank, int] | None:
     """How firm the sentence's answer label is, and where the value starts."""
     if _HEADING.fullmatch(sentence):
         return Rank.MARKED, len(sentence)
+    if not _MAY_SEPARATE.search(sentence):
+        return None
     if other := _OTHER_LABEL.match(sentence):
         return Rank.NAMED, other.end()
     if not (label := _LABEL.search(sentence)):
@@ -105,19 +139,8 @@ def _with_short_sentences(value: str, parts: Sequence[Sentence], index: int) -> 
     for following in parts[index + 1 : index + 5]:
         if following.start != stop + 1 or following.alone or len(value.split()) > 2:
             break
-        if not re.fullmatch(r"[\w'’]+(?: [\w'’]+)?[.!?]", following.text[:40]) or is_chatter(following.text):
+        if not re.fullmatch(r"[\w'’]+(?: [\w'’]+)?[.!?]?", following.text[:40]) or is_chatter(following.text):
             break
         rest.append(following.text)
         stop = following.stop
     return " ".join([value, *rest]), stop
-
-
-def _closing_brace(text: str) -> int | None:
-    depth = 1
-    for brace in re.finditer("[{}]", text):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return brace.start()
-        if depth > 6:
-            break
-    return None

@@ -27,6 +27,7 @@ _NUMBER = re.compile(
     r"(?: ?/ ?(?P<below>\d{1,20})(?!\.?\d))?"
 )
 _ALTERNATIVES = re.compile(r"\d[^\d,.;]{0,12},? or (?:maybe |possibly )?-?\d|\bbetween -?[\d.]+ and -?\d")
+_NOT_A_QUANTITY = re.compile(r"\b[23]-?D\b|\b(?:[Ss]tep|Figure|Fig\.) \d{1,2}\b|\b\d{1,3}(?:st|nd|rd|th)\b")
 _SYMBOLIC = re.compile(r"\\sqrt|√|\\pi\b|π|\d\^|\\[dt]?frac")
 
 
@@ -49,7 +50,13 @@ def is_uncertain(text: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    text = text[-MAX_SENTENCE_CHARS:].replace("\\$", "").replace("{,}", ",").replace("\\,", "").translate(_PLAIN)
+    text = (
+        _NOT_A_QUANTITY.sub("", text[-MAX_SENTENCE_CHARS:])
+        .replace("\\$", "")
+        .replace("{,}", ",")
+        .replace("\\,", "")
+        .translate(_PLAIN)
+    )
     text = re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text).replace("^\\circ", "").replace("^{\\circ}", "")
     return _UNIT_POWER.sub("", _POWER_OF_TEN.sub(r"e\1", _FRACTION.sub(r"\1/\2", text)))
 

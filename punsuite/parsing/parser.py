@@ -15,11 +15,11 @@ from punsuite.parsing.cleaning import even_spacing, is_failure, what_was_said
 from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_findings
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
 from punsuite.parsing.finding import Finding, Rank, last_commitment
-from punsuite.parsing.layout import laid_out
+from punsuite.parsing.layout import is_phrase, laid_out
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
-from punsuite.parsing.questions import is_closed, question_in, short_answer
+from punsuite.parsing.questions import is_closed, is_enumeration, question_in, short_answer, without_landmark
 from punsuite.parsing.sentences import sentences
 from punsuite.parsing.sloppy_json import unstringified
 from punsuite.parsing.steps import steps_of, without_answer_tags
@@ -29,6 +29,7 @@ Expect = Literal["phrase", "choice", "yes_no", "number"]
 
 _OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens", "model_length")
 _FILTERED = ("content_filter", "safety", "refusal", "prohibited_content")
+_BROKEN_OFF = re.compile(r"""[{}\[\]"'`*,? ]+$|\{ ?["'][^}]*$|```""")
 _CLOSED_BY_SYNTAX = ("json", "boxed", "braces")
 
 
@@ -62,7 +63,7 @@ def parse_reply(
     cut = finish in _OUT_OF_TOKENS and not said.still_thinking
     found = _phrase(body, prompt, cut) if expect == "phrase" else _closed(body, expect, options, prompt, cut)
     cut_inside = found is not None and found.unfinished and (cut or found.rule in _CLOSED_BY_SYNTAX)
-    if found and found.answer and not cut_inside and not (said.still_thinking and found.rank < Rank.LEADING):
+    if found and found.answer and not cut_inside and not (said.still_thinking and found.rank < Rank.NAMED):
         return ParsedReply(found.answer, "ok", found.rule, _steps(body, found))
     steps = _steps(body, None)
     if finish in _FILTERED or (refuses(said.text) and not (found and found.rule == "hedge")):
@@ -78,6 +79,8 @@ def parse_reply(
 def _phrase(body: Body, prompt: str, cut: bool) -> Finding | None:
     question = question_in(prompt)
     findings = [phrase for raw in raw_findings(body) if (phrase := as_phrase(raw, prompt, question))]
+    if body.json_cut:
+        findings = [finding for finding in findings if finding.rank >= Rank.NAMED]
     if body.has_json or _is_short(body):
         best = _best(findings, body, cut)
     else:
@@ -114,15 +117,21 @@ def _is_short(body: Body) -> bool:
 
 def _whole_reply(body: Body, prompt: str, question: str) -> Finding | None:
     text = " ".join(part.text for part in body.parts)
-    if declined := _declined(text, prompt):
+    if (declined := _declined(text, prompt)) and not (
+        declined.rule == "hedge" and is_closed(question) and " or " not in text
+    ):
         return declined
     short = short_answer(text, question)
     answer = short or answer_part(text, keep_subtitle=True)
+    if is_closed(question) and not short:
+        answer = without_landmark(tidy(text) if is_enumeration(text) else answer, question)
     spoken = answer.lower().split()
     looping = len(spoken) > 12 and len(set(spoken)) < 4
-    if len(spoken) > MAX_ANSWER_WORDS or looping or text.rstrip("*").endswith(":") or not answer.strip("{}[]\"'`*, "):
+    if len(spoken) > MAX_ANSWER_WORDS or looping or text.rstrip("*").endswith(":") or _BROKEN_OFF.match(text):
         return None
-    return Finding(answer, "question" if short else "plain", Rank.LEADING, unfinished=not is_finished(text))
+    # A whole sentence at the end of a cut reply is the start of the reasoning, unless it was all that was asked for.
+    finished = is_finished(text) and (is_closed(question) or is_phrase(text, 10))
+    return Finding(answer, "question" if short else "plain", Rank.LEADING, unfinished=not finished)
 
 
 def _first_sentence(body: Body, question: str, best: Finding | None) -> Finding | None:
@@ -172,7 +181,8 @@ def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut
         value = sentences(rest)[0].text if finding.rule == "prose" and sentences(rest) else finding.answer or ""
         value = value[:MAX_ANSWER_CHARS]
         if answer := None if is_placeholder(value, prompt) else readers[expect](value):
-            findings.append(replace(finding, answer=answer, unfinished=finding.unfinished and expect != "yes_no"))
+            settled = expect == "yes_no" or (expect == "choice" and re.match(r"\W?[A-Z][).]", value))
+            findings.append(replace(finding, answer=answer, unfinished=finding.unfinished and not settled))
         elif finding.rank >= Rank.STATED and _names_no_one(finding, value, expect):
             findings.append(replace(finding, answer=None, rule="hedge"))
     if findings:

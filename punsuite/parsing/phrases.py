@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from punsuite.normalise import answer_key, words
-from punsuite.parsing.limits import MAX_ANSWER_CHARS
+from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 
 _LATEX = re.compile(r"\\(?:text(?:bf|it|rm|tt)?|math(?:rm|bf|it)|boxed|fbox|mbox|emph) ?\{((?:[^{}]|\{[^{}]*\})*)\}")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|p|br|code|span|(?:final_?)?answer|phrase|solution) ?/?>", re.IGNORECASE)
+_TRAILING_EMOJI = re.compile(r"(?<=\w)[.!]? ?(?:[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? ?){1,6}$")
 _PAIRS = ('""', "“”", "''", "‘’", "«»", "「」", "``", "{}", "[]", "<>", "()", "$$", "__", "**")
 DELIMITED = (
     r'"[^"\n]{1,150}"|“[^“”\n]{1,150}”|\*{2,3}[^*\n]{1,150}\*{2,3}|\*[^*\n ][^*\n]{0,150}\*|`[^`\n]{1,150}`'
@@ -24,9 +25,13 @@ _EXPLANATION = re.compile(
     r"(?<=\S)(?:,? (?:because|which (?:is|means|sounds|refers|stands|can|could|fits|would))\b(?= \S+ \S)"
     r"|[,;] (?:which|since|as(?! \w+ as\b)|meaning|i\.e\.|referring|representing|indicating|based on|derived|formed"
     r"|a (?:play|pun|common|popular|famous|type|reference)|an idiom|given|due to|(?:al)?though|where the|with the"
-    r"|but I)\b|; (?:the|it|this|I)\b| [-–] (?=\S+ \S+ \S)| ?— ?(?=\S+ \S)| as (?:the|it) \w+ (?:is|are|shows)\b)"
+    r"|but I)\b|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the|it) \w+ (?:is|are|shows)\b)"
 )
 _APPOSITION = re.compile(r", (?:an?|the|and (?:the|it|this)|both|who|so|not|from|with) | (?:since|based on|due to) ")
+# In running prose, "Riga, Latvia" is a name and where to find it.
+_QUALIFIED_NAME = re.compile(
+    r"(?!Hello|Hi,|Good|Farewell|Thank|Oh,|Yes,|No,)([A-Z]\w+(?: (?:de|[A-Z]\w+)){0,3}), [A-Z][a-z]+\.?"
+)
 _ASIDE = re.compile(r"(?<=\S) \(([^()]*)\)?[.!]?$")
 _PLACEHOLDER_WORD = (
     r"(?:your|the|an?|final|short|hidden|best|one|single|insert|put|this|goes|here|or|of|only|answer|phrase|words?|pun"
@@ -50,12 +55,12 @@ _SET_PHRASES = re.compile(
 
 def tidy(text: str) -> str:
     """`text` without the quotes, emphasis, brackets, LaTeX and closing punctuation around it."""
-    text = " ".join(text[: 2 * MAX_ANSWER_CHARS].split())
+    text = " ".join(text[:MAX_SENTENCE_CHARS].split())
     for _ in range(8):
         before = text
         text = _TAG.sub("", _LATEX.sub(r"\1", text)).replace("**", "").replace("\\ ", " ").strip()
         text = re.sub(r"^\\[(\[] ?(.*?) ?\\[)\]]$", r"\1", text)
-        text = text.rstrip(".,;:!。！ ") or text
+        text = _TRAILING_EMOJI.sub("", text.rstrip(".,;:!。！ ") or text)
         if _is_wrapped(text):
             text = text[1:-1].strip()
         elif text.count('"') == 1:
@@ -87,20 +92,27 @@ def answer_part(text: str, *, in_prose: bool = False, keep_subtitle: bool = Fals
     # In `"Pear" of shoes` the quotes mark a pun inside the answer.
     if phrase and (in_prose or not re.fullmatch(r"(?:[ -]?[\w'’]+){1,4}\.?", text[len(phrase) :][:40])):
         inner = tidy(phrase)
-        return _total(inner) or (tidy(_ASIDE.sub("", inner)) if phrase[0] == "*" else inner)
-    if total := _total(text):
+        return total_of(inner) or (tidy(_ASIDE.sub("", inner)) if phrase[0] == "*" else inner)
+    if total := total_of(text):
         return total
     for pattern in (_EXPLANATION, _APPOSITION) if in_prose else (_EXPLANATION,):
         text = pattern.split(text, maxsplit=1)[0]
+    if in_prose and (place := _QUALIFIED_NAME.fullmatch(text)):
+        text = place[1]
     aside = _ASIDE.search(text)
     if aside and not (keep_subtitle and re.fullmatch(r"[A-Z][\w'’]*(?: [A-Z][\w'’]*)*", aside[1])):
         text = text[: aside.start()]
     return tidy(text)
 
 
-def _total(text: str) -> str | None:
+def is_explained(text: str) -> bool:
+    """Whether an explanation follows the answer that `text` starts with."""
+    return bool(_EXPLANATION.search(text[:MAX_ANSWER_CHARS]))
+
+
+def total_of(text: str) -> str | None:
     """The right side of "bee + leaf = belief". Plain arithmetic, such as "1 + 1 = 2", may be an answer itself."""
-    total = "+" in text and re.search(r"(?:=|→|->) ?(\W{0,3}[^\W\d][^=→>+]+)$", text)
+    total = "+" in text and len(text) < MAX_ANSWER_CHARS and re.search(r"(?:=|→|->) ?(\W{0,3}[^\W\d][^=→>+]+)$", text)
     return answer_part(total[1]) if total else None
 
 

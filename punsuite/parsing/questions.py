@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from punsuite.normalise import words
-from punsuite.parsing.phrases import answer_part, tidy
+from punsuite.parsing.phrases import DELIMITED, answer_part, tidy
 
 _OPEN = re.compile(r"\b(?:phrase|idiom|expression|saying|pun|rebus|puzzle|solution|answer)\b", re.IGNORECASE)
 _FRAME = frozenset(
@@ -19,12 +19,13 @@ _RELATIONS = frozenset(
     words("above below over under inside in on top bottom left right of to before after between behind beside around")
 )
 _LINK = re.compile(
-    r"(?:['’]s| (?:is|are|appears? to be|seems? to be|looks? like|sounds? like|shows?|depicts?|features|contains|says"
+    r"(?:['’]s| (?:can see|is|are|appears? to be|seems? to be|looks? like|sounds? like|shows?|depicts?|features|contains|says"
     r"|reads|spells?|makes?|means|see|appears?|sits?|stands? for|represents?))"
     r"(?: (?:located|positioned|placed|written|printed|shown|drawn|called|arranged|situated))?:? "
 )
 _PASSIVE = re.compile(r"(.{1,60}?) (?:is|are|can be) (?:shown|depicted|pictured|visible|seen|written|displayed)\b(.*)")
 _IN_THE_IMAGE = re.compile(r"(?:^In (?:the|this) (?:image|picture), |,? in (?:the|this) (?:image|picture)\W*$)")
+_ENUMERATION = re.compile(rf"(?:{DELIMITED})(?:(?:,? and |, | )(?:{DELIMITED})){{1,12}}\.?")
 _COMPARED_WITH = re.compile(r"\b(?:relative to|in relation to|compared (?:to|with)|with respect to)\b")
 
 
@@ -39,6 +40,11 @@ def is_closed(question: str) -> bool:
     return bool(question) and not _OPEN.search(question)
 
 
+def is_enumeration(text: str) -> bool:
+    """Whether `text` is quoted parts that belong together, as in `"MAN" and "BOARD"`."""
+    return len(text) < 300 and bool(_ENUMERATION.fullmatch(text))
+
+
 def short_answer(sentence: str, question: str) -> str | None:
     """ "The animal is a bee." gives "a bee" if the question asks about an animal. None if no rule fits."""
     if not question or len(sentence) > 300:
@@ -51,7 +57,7 @@ def short_answer(sentence: str, question: str) -> str | None:
     for link in _LINK.finditer(sentence):
         subject, rest = set(words(sentence[: link.start()])), sentence[link.end() :]
         if _restates(subject, asked, question) and rest and not re.match(r"not?\b", rest):
-            return _without_landmark(_named(rest), asked, question)
+            return without_landmark(_named(rest), question)
     return None
 
 
@@ -65,15 +71,17 @@ def _restates(subject: set[str], asked: set[str], question: str) -> bool:
 
 
 def _named(text: str) -> str:
-    text = re.sub(r"^the (?:word|letters?|number|text) (?=[\"“'A-Z\d])", "", text, flags=re.IGNORECASE)
-    return answer_part(text, in_prose=True)
+    text = re.sub(r"^[Tt]he (?:words?|letters?|number|text) (?=[\"“'A-Z\d])", "", text)
+    return tidy(text) if is_enumeration(text) else answer_part(text, in_prose=True)
 
 
-def _without_landmark(answer: str, asked: set[str], question: str) -> str:
+def without_landmark(answer: str, question: str) -> str:
     """ "above the word BOARD" gives "above", and "three cats" gives "three"."""
-    if not re.search(r"\b(?:where|how|position|relative|or)\b", question, re.IGNORECASE):
+    if " or " in question or _LINK.search(answer):
         return answer
-    kept = answer.split()
+    if not re.search(r"\b(?:where|how|position|relative)\b", question, re.IGNORECASE):
+        return answer
+    kept, asked = answer.split(), set(words(question))
     while len(kept) > 1 and (last := set(words(kept[-1]))) <= asked | _FRAME and not last & _RELATIONS:
         kept.pop()
     return tidy(" ".join(kept))

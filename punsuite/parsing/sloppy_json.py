@@ -13,7 +13,7 @@ from punsuite.parsing.limits import MAX_DEPTH
 _KEY = r"""(?:["“][^"“”\n]{1,60}["”]|'[^'\n]{1,60}'|[A-Za-z_][\w -]{0,30})\s{0,9}:"""
 _QUOTED_KEY = r"""["'“][^"'“”\n]{1,60}["'”]\s{0,9}:"""
 _COMMENT = r"(?://[^\n]{0,200}\s{0,40})?"
-_START = re.compile(rf"""\[\s{{0,40}}(?=["']|\{{\s{{0,40}}{_KEY})|\{{(?=\s{{0,40}}{_COMMENT}{_KEY})""")
+_START = re.compile(rf"""\[\s{{0,40}}(?=["']|\{{\s{{0,40}}{_KEY})|(?<!\{{\{{\{{)\{{(?=\s{{0,40}}{_COMMENT}{_KEY})""")
 _KEY_HERE = re.compile(_KEY)
 _GAP = re.compile(r"(?:[\s,]+|//[^\n]*|/\*[^*]{0,400}\*/){0,20}")
 _BARE = re.compile(r"[^,}\]\n]*")

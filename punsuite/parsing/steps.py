@@ -13,10 +13,11 @@ from punsuite.parsing.sentences import Sentence, sentences
 
 _SECTION = (
     r"(?:(?:step|hop) ?\d{1,2}(?: ?\([\w -]{1,20}\))?|(?:step[- ]by[- ]step |my |visual )?"
-    r"(?:reasoning|explanation|analysis|breakdown|steps|hops|thoughts?|conclusion|solution|observations?|rationale)"
-    r"|recognition|spatial|linguistic|multi-?hop)"
+    r"(?:reasoning|explanation|analysis|breakdown|steps|hops|thoughts?|conclusion|solution|observations?|rationale))"
 )
-_HEADING = re.compile(rf"[*_]{{0,3}}{_SECTION}[*_:.]{{0,5}}", re.IGNORECASE)
+_HEADING = re.compile(
+    rf"[*_]{{0,3}}(?:{_SECTION}|recognition|spatial|linguistic|multi-?hop)[*_:.]{{0,5}}", re.IGNORECASE
+)
 _SECTION_LABEL = re.compile(rf"(?:{_SECTION}(?::|\.| [-–—]) |\[{_SECTION}\]:? ){{1,2}}", re.IGNORECASE)
 _MARKUP = re.compile(
     r"\*{2,3}|__|`{1,3}|\{{2,3}|\}{2,3}|\\[()\[\]]|\$\$|(?<![\w*])\*(?=\w)|(?<=[\w.\"])\*(?![\w*])"

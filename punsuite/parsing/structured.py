@@ -76,7 +76,7 @@ def _object_reasoning(fields: dict[str, object], depth: int, in_step: bool) -> I
     said = False
     for key, part in fields.items():
         is_answer = key == answer_key or key in ("answer", "finalanswer", "value")
-        if _NOT_REASONING.fullmatch(key) or (is_answer and not _has_reasoning(part)):
+        if _NOT_REASONING.fullmatch(key) or (is_answer and not has_reasoning(part)):
             continue
         if key in ("step", "hop") and isinstance(part, str) and len(part.split()) < 3 and len(fields) > 1:
             continue
@@ -88,7 +88,7 @@ def _object_reasoning(fields: dict[str, object], depth: int, in_step: bool) -> I
         yield answer
 
 
-def _has_reasoning(answer: object) -> bool:
+def has_reasoning(answer: object) -> bool:
     return isinstance(answer, dict) and any(re.search("reason|step|expla|hop", key) for key in _fields(answer))
 
 
