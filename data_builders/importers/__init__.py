@@ -30,7 +30,7 @@ def benchmark_set(name: str, source: str | None, *, images: bool) -> PuzzleSet:
     """The benchmark `name`, from a clone, an archive, or the `puzzles.jsonl` of `punsuite data import`.
 
     With no `source`, from `$PUNSUITE_<NAME>`, else from the cache, else downloaded. Records whose image is missing
-    are included; `images` says that a model is to see them, so a copy without any is refused.
+    are included. With `images`, a cached copy that has lost some is made again.
     """
     benchmark = _benchmark(name)
     path = _source_path(benchmark, source)
@@ -38,20 +38,17 @@ def benchmark_set(name: str, source: str | None, *, images: bool) -> PuzzleSet:
     if records:
         loaded = _imported(benchmark, records)
     else:
-        reading = _read(benchmark, path)
+        reading = _read(benchmark, path, images)
         for problem in reading.problems:
             logger.warning("%s: left out %s", reading.root, problem)
         loaded = PuzzleSet(name, name, tuple(reading.puzzles.values()))
-    if images and not any(puzzle.image and puzzle.image.is_file() for puzzle in loaded.puzzles):
-        expected = next((f", such as {puzzle.image}" for puzzle in loaded.puzzles if puzzle.image), "")
-        raise InputError(f"{path or name} has none of its images{expected}; give a complete clone of {benchmark.url}")
     return replace(loaded, source=f"{name}:{path}" if path else name)
 
 
 def read_benchmark(name: str, source: str | None) -> Reading:
     """Read the source's own files, keeping a line about each record that could not be used."""
     benchmark = _benchmark(name)
-    return _read(benchmark, _source_path(benchmark, source))
+    return _read(benchmark, _source_path(benchmark, source), images=True)
 
 
 def _benchmark(name: str) -> Benchmark:
@@ -96,8 +93,8 @@ def _imported(benchmark: Benchmark, path: Path) -> PuzzleSet:
     return replace(loaded, name=benchmark.name)
 
 
-def _read(benchmark: Benchmark, path: Path | None) -> Reading:
-    reading = Reading(benchmark, local_root(benchmark, path) if path else downloaded_root(benchmark))
+def _read(benchmark: Benchmark, path: Path | None, images: bool) -> Reading:
+    reading = Reading(benchmark, local_root(benchmark, path, images) if path else downloaded_root(benchmark, images))
     benchmark.read(reading)
     if not reading.puzzles:
         first = f"; the first fault is in {reading.problems[0]}" if reading.problems else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import json
 import logging
 import shutil
 import tempfile
@@ -14,11 +15,12 @@ from punsuite.data_builders.importers.archive import is_archive, unpack
 from punsuite.data_builders.importers.benchmark import IMAGE_SUFFIXES, Benchmark
 from punsuite.data_builders.importers.download import DownloadError, archive_url, download
 from punsuite.errors import InputError
-from punsuite.storage import cache_dir, digest
+from punsuite.storage import cache_dir, digest, to_json, write_atomic
 
 logger = logging.getLogger(__name__)
 
 LICENCE_FILES = "LICEN[CS]E*"
+_CONTENTS = ".contents.json"
 
 
 def find_root(benchmark: Benchmark, path: Path) -> Path | None:
@@ -39,19 +41,31 @@ def find_root(benchmark: Benchmark, path: Path) -> Path | None:
     return None
 
 
-def local_root(benchmark: Benchmark, path: Path) -> Path:
+def local_root(benchmark: Benchmark, path: Path, images: bool) -> Path:
     if path.is_file() and is_archive(path):
         about = path.stat()
         key = digest([path.resolve(), about.st_size, about.st_mtime_ns])
         fill = partial(_unpack, benchmark, path, str(path))
-        return _cached(f"{benchmark.name}-archive-{key}", fill, lambda root: (root / benchmark.labels[0]).is_file())
+        return _cached(f"{benchmark.name}-archive-{key}", fill, partial(_has_its_files, images=images))
     if root := find_root(benchmark, path):
         return root
     raise _not_a_source(benchmark, str(path))
 
 
-def downloaded_root(benchmark: Benchmark) -> Path:
-    return _cached(f"{benchmark.name}-{benchmark.commit[:12]}", partial(_fetch, benchmark), benchmark.is_pinned)
+def downloaded_root(benchmark: Benchmark, images: bool) -> Path:
+    def intact(root: Path) -> bool:
+        return _has_its_files(root, images) and benchmark.is_pinned(root)
+
+    return _cached(f"{benchmark.name}-{benchmark.commit[:12]}", partial(_fetch, benchmark), intact)
+
+
+def _has_its_files(root: Path, images: bool) -> bool:
+    """Clusters purge old files one by one, so a folder that is there may not be whole."""
+    try:
+        names = json.loads((root / _CONTENTS).read_bytes())["files"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    return all((root / name).is_file() for name in names if images or not name.lower().endswith(IMAGE_SUFFIXES))
 
 
 def _cached(name: str, fill: Callable[[Path], Path], intact: Callable[[Path], bool]) -> Path:
@@ -70,6 +84,8 @@ def _cached(name: str, fill: Callable[[Path], Path], intact: Callable[[Path], bo
             shutil.rmtree(left_by_a_crash, ignore_errors=True)
         with tempfile.TemporaryDirectory(prefix=f".{name}-draft-", dir=folder.parent) as scratch:
             root = fill(Path(scratch))
+            files = sorted(path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file())
+            write_atomic(root / _CONTENTS, to_json({"format_version": 1, "files": files}))
             if folder.exists():
                 folder.rename(Path(scratch) / "damaged")
             root.rename(folder)

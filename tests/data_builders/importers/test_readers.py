@@ -1,0 +1,185 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from punsuite.data_builders.importers import BENCHMARKS, benchmark_set, read_benchmark
+from punsuite.data_builders.importers.benchmark import answers_from
+from punsuite.data_builders.sources import open_set
+from punsuite.errors import InputError
+from tests.support.benchmark_sources import make_source, write_image
+
+PUBLISHED = {"puzzled": 432, "rebusbench": 1164, "rebus": 333, "columbus": 1008, "mathvista": 100}
+
+
+def read(name, source):
+    return read_benchmark(name, str(source))
+
+
+def edit_json(path, change):
+    records = json.loads(path.read_text())
+    change(records)
+    path.write_text(json.dumps(records, indent=1))
+
+
+@pytest.mark.parametrize(
+    ("label", "values"),
+    [
+        ("Split pea/ Pea split ", ["Split pea", "Pea split"]),
+        ("One/Two/One", ["One", "Two"]),
+        ("Carpet (car pet)", ["Carpet"]),
+        ("Carpet/Rug (car/pet)", ["Carpet", "Rug"]),
+        ("Open 24/7", ["Open 24/7"]),
+        ("(in brackets)", ["(in brackets)"]),
+        ("High 5/High five", ["High 5", "High five"]),
+    ],
+)
+def test_alternatives_are_split_and_notes_set_aside(label, values):
+    answers, kept = answers_from(label)
+    assert [answer.value for answer in answers] == values
+    assert kept.get("source_answer", label) == label
+
+
+def test_puzzled_joins_captions_by_image_and_names_skills(tmp_path):
+    puzzle = read("puzzled", make_source("puzzled", tmp_path)).puzzles["2"]
+    assert puzzle.accepted == ("Split pea", "Pea split")
+    assert (puzzle.skills, puzzle.caption) == (("FS", "TR"), "Black letters on card number 2.")
+
+
+def test_rebusbench_skips_empty_rows_and_finds_an_image_under_another_suffix(tmp_path):
+    root = make_source("rebusbench", tmp_path)
+    (root / "data" / "puzzle_3.png").rename(root / "data" / "Puzzle_3.JPG")
+    reading = read("rebusbench", root)
+    assert (list(reading.puzzles), reading.problems) == (list("123456"), [])
+    assert reading.puzzles["3"].image.is_file()
+    assert reading.puzzles["3"].extra["answer_note"] == "car pet"
+
+
+def test_rebus_keeps_zeros_aliases_and_attribution(tmp_path):
+    puzzles = read("rebus", make_source("rebus", tmp_path)).puzzles
+    assert puzzles["0002"].accepted == ("BOGOTA", "SANTA FE DE BOGOTA")
+    assert [puzzle.difficulty for puzzle in puzzles.values()] == ["easy", "hard", None, "medium"]
+    assert [puzzle.extra.get("attribution") for puzzle in puzzles.values()] == [None, "An ox, CC BY 2.0", None, None]
+
+
+def test_a_columbus_name_is_never_read_as_a_prompt_variant(tmp_path):
+    puzzles = read("columbus", make_source("columbus", tmp_path)).puzzles.values()
+    assert all(puzzle.subject == puzzle.id for puzzle in puzzles)
+    assert [puzzle.extra["form"] for puzzle in puzzles] == ["icon", "text", "text", "text"]
+
+
+def test_mathvista_takes_only_peoples_explanations(tmp_path):
+    puzzles = read("mathvista", make_source("mathvista", tmp_path)).puzzles
+    assert list(puzzles) == ["3", "8", "9", "12", "81", "90"]
+    assert len(puzzles["3"].references) == 4
+    assert not any("A model" in text for text in puzzles["3"].references)
+    assert (puzzles["9"].extra["precision"], puzzles["9"].extra["category"]) == (1, "TQA")
+
+
+def test_mathvista_records_are_not_run(tmp_path):
+    root = make_source("mathvista", tmp_path)
+    (root / "Dataset-100" / "0.txt").write_text(f"{{'pid': open({str(tmp_path / 'ran')!r}, 'w')}}")
+    (root / "Dataset-100" / "1.txt").unlink()
+    reading = read("mathvista", root)
+    assert not (tmp_path / "ran").exists()
+    assert [problem.split(":")[0] for problem in reading.problems] == ["Dataset-100/0.txt", "Dataset-100/1.txt"]
+    assert len(reading.puzzles) == 4
+
+
+def test_every_unusable_record_is_named(tmp_path, caplog):
+    root = make_source("puzzled", tmp_path)
+
+    def damage(records):
+        records[0]["answer"] = " / "
+        records[1]["skills"] = [11]
+        records[2]["image"] = "../../elsewhere.png"
+        del records[3]["answer"]
+        records.append(records[4])
+
+    edit_json(root / "dataset" / "answers.json", damage)
+    reading = read("puzzled", root)
+    assert list(reading.puzzles) == ["5", "6"]
+    causes = ["holds no answer", "0 to 10", "plain file name", "no 'answer'", "earlier record"]
+    for problem, cause in zip(reading.problems, causes, strict=True):
+        assert problem.startswith("dataset/answers.json") and cause in problem
+
+
+def test_columbus_refuses_a_key_that_contradicts_the_options(tmp_path):
+    root = make_source("columbus", tmp_path)
+    edit_json(root / "benchmark.json", lambda records: records[0].update(correct={"A": "over the moon"}))
+    assert "option A is 'once in a blue moon'" in read("columbus", root).problems[0]
+
+
+def test_a_missing_column_is_named(tmp_path):
+    table = make_source("rebus", tmp_path) / "data.csv"
+    table.write_text(table.read_text().replace("Solution", "Result"))
+    with pytest.raises(InputError, match="no column 'Solution'"):
+        read("rebus", table)
+
+
+@pytest.mark.parametrize("given", ["", "..", "dataset", "dataset/answers.json"])
+def test_a_clone_is_found_from_nearby(tmp_path, given):
+    root = make_source("puzzled", tmp_path)
+    found = benchmark_set("puzzled", str(root / given), images=True)
+    assert found.puzzles[0].image == root / "dataset" / "image" / "1.png"
+    assert open_set(found.source) == found
+
+
+def test_the_variable_stands_in_for_a_source(tmp_path, monkeypatch):
+    monkeypatch.setenv("PUNSUITE_REBUS", str(make_source("rebus", tmp_path)))
+    assert benchmark_set("rebus", None, images=False).source == f"rebus:{tmp_path / 'rebus'}"
+    monkeypatch.setenv("PUNSUITE_REBUS", str(tmp_path / "gone"))
+    with pytest.raises(InputError, match=r"from PUNSUITE_REBUS\) does not exist"):
+        benchmark_set("rebus", None, images=False)
+
+
+def test_another_benchmarks_clone_is_refused(tmp_path):
+    with pytest.raises(InputError, match="not a copy of COLUMBUS"):
+        benchmark_set("columbus", str(make_source("rebus", tmp_path)), images=False)
+
+
+def test_two_clones_are_not_chosen_between(tmp_path):
+    for folder in ("old", "new"):
+        make_source("rebus", tmp_path / folder)
+    with pytest.raises(InputError, match="more than once"):
+        read("rebus", tmp_path)
+
+
+def test_other_data_is_not_scored_silently(tmp_path, own_set, cli):
+    (tmp_path / "replies.jsonl").write_text('{"id": "m00001_p1", "response": "x"}\n')
+    arguments = ("--task", "vpun_rebusbench", "--data", own_set, "--output_path", tmp_path / "runs")
+    assert "not an import of RebusBench" in cli("score", tmp_path / "replies.jsonl", *arguments)[2]
+
+
+def test_line_endings_do_not_change_the_digest_but_labels_do(tmp_path):
+    root = make_source("rebus", tmp_path)
+    pinned = replace(BENCHMARKS["rebus"], digest=BENCHMARKS["rebus"].labels_digest(root))
+    table = root / "data.csv"
+    table.write_bytes(table.read_bytes().replace(b"\r\n", b"\n"))
+    assert pinned.is_pinned(root)
+    table.write_bytes(table.read_bytes().replace(b"OXFORD", b"OXBOW"))
+    assert not pinned.is_pinned(root)
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_every_published_label_is_read_from_a_sample_and_a_whole_clone(name, shared_data, tmp_path, cli):
+    sample = read(name, shared_data)
+    assert (len(sample.puzzles), sample.problems) == (PUBLISHED[name], [])
+    assert BENCHMARKS[name].is_pinned(sample.root)
+
+    clone = tmp_path / "clone" / f"{name}-main"
+    ignored = shutil.ignore_patterns("*.png", "*.jpg", "replies")
+    shutil.copytree(sample.root, clone, ignore=ignored, copy_function=shutil.copyfile)
+    for folder in [clone, *filter(lambda path: path.is_dir(), clone.rglob("*"))]:
+        folder.chmod(0o755)
+    write_image(clone / "assets" / "teaser.png")
+    for puzzle in sample.puzzles.values():
+        shutil.copyfile(clone / "assets" / "teaser.png", clone / puzzle.image.relative_to(sample.root))
+    status, out, err = cli("data", "import", name, clone, "--output_path", tmp_path / "out")
+    assert (status, err) == (0, "")
+    assert f"{PUBLISHED[name]} records, {PUBLISHED[name]} with images" in out
+    imported = benchmark_set(name, str(tmp_path / "out"), images=True).puzzles
+    assert [replace(p, image=p.image.name) for p in imported] == [
+        replace(p, image=p.image.name) for p in sample.puzzles.values()
+    ]
