@@ -49,13 +49,14 @@ def render_tables(tables: Sequence[Table], output_format: str, title: str) -> st
 
 
 def _identity(task: TaskBoard, row: Row) -> dict[str, Any]:
-    return {"model": row.summary.model, "label": row.label, "task": task.task, "rank": row.rank}
+    rank = None if row.reason else task.places[row].rank
+    return {"model": row.summary.model, "label": row.label, "task": task.task, "rank": rank}
 
 
 def _context(task: TaskBoard, row: Row) -> dict[str, Any]:
     summary = row.summary
     return {
-        "tied_through": row.tied_through,
+        "tied_through": None if row.reason else task.places[row].tied_through,
         "reason": row.reason,
         "higher_is_better": task.higher_is_better,
         "n": summary.n,

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from punsuite.leaderboard.ranking import Board, Row, TaskBoard
-from punsuite.leaderboard.table import ABSENT, Cell, Table, count_cell, figure_cell, rate_cell
+from punsuite.leaderboard.table import ABSENT, Cell, Table, count_cell, figure_cell, has_interval, rate_cell
 from punsuite.reply import UNSCORED
 from punsuite.results import Summary
 
@@ -20,6 +20,9 @@ def board_tables(board: Board) -> list[Table]:
     tables += [task_table(task, board.extra_metrics) for task in ranked]
     if tables:
         tables[0].notes.insert(0, _legend(ranked))
+        # A table is often pasted alone.
+        for table in tables[1:]:
+            table.notes.insert(0, UNITS)
     return [*tables, *apart_tables(board)]
 
 
@@ -29,43 +32,35 @@ def status_rates(summary: Summary) -> dict[str, float | None]:
     return {status: summary.statuses.get(status, 0) / scored if scored else None for status in RATES}
 
 
-def model_order(tasks: Sequence[TaskBoard]) -> list[str]:
-    """Labels of the ranked rows by mean relative place. Tasks measure different things, so no score is pooled."""
-    places: dict[str, list[float]] = {}
-    for task in tasks:
-        ranked = task.ranked
-        for index, row in enumerate(ranked):
-            places.setdefault(row.label, []).append((index + 0.5) / len(ranked))
-    return sorted(places, key=lambda label: sum(places[label]) / len(places[label]))
-
-
 def metric_heading(task: TaskBoard) -> str:
     return task.metric + ("" if task.higher_is_better else " ↓")
 
 
 def overview_table(tasks: Sequence[TaskBoard]) -> Table:
+    """In the first task's order. Tasks measure different things, so no score is pooled."""
     by_label = [{row.label: row for row in task.ranked} for task in tasks]
+    labels = dict.fromkeys(label for found in by_label for label in found)
 
-    def cell(row: Row | None) -> Cell:
+    def cell(task: TaskBoard, row: Row | None) -> Cell:
         if row is None:
             return Cell(ABSENT)
         plain = figure_cell(row.figure)
-        return Cell(plain.text, f"{plain.detail} #{row.rank}", plain.number)
+        return Cell(plain.text, f"{plain.detail} #{task.places[row].rank}", plain.number)
 
     header = [task.task if task.metric == "accuracy" else f"{task.task} ({metric_heading(task)})" for task in tasks]
-    rows = [[Cell(label), *(cell(found.get(label)) for found in by_label)] for label in model_order(tasks)]
+    rows = [[Cell(label), *map(cell, tasks, (found.get(label) for found in by_label))] for label in labels]
     note = f"Accuracy unless named, then the rank in that task. {ABSENT} is no ranked run."
     return Table("Models by tasks", ["Model", *header], rows, [note])
 
 
 def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
     ranked = task.ranked
-    sharing = Counter(row.rank for row in ranked)
+    sharing = Counter(place.rank for place in task.places.values())
 
     def cells(row: Row) -> list[Cell]:
-        rank = f"{row.rank}{'=' * (sharing[row.rank] > 1)}"
+        rank, through = task.places[row]
         return [
-            Cell(rank, f"(to {row.tied_through})" if row.tied_through != row.rank else "", row.rank),
+            Cell(f"{rank}{'=' * (sharing[rank] > 1)}", f"(to {through})" if through != rank else "", rank),
             Cell(row.label),
             *(figure_cell(row.summary.metrics.get(name)) for name in (task.metric, *extra_metrics)),
             rate_cell(row.summary.coverage),
@@ -75,7 +70,9 @@ def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
     header = ["Rank", "Model", metric_heading(task), *extra_metrics, "Coverage", *RATES.values()]
     notes = [f"Signature: {task.reference.signature.replace('|', ' | ')}"]
     if len(ranked) > 1 and not all(row.scores.ids for row in ranked):
-        notes.append("Where a run has no samples, its ties are judged from the intervals, unpaired.")
+        notes.append("Where a run has no scores by item, its ties are judged unpaired.")
+    if not all(has_interval(row.figure) for row in ranked):
+        notes.append("A run of lmms-eval has intervals and rates only with --log_samples.")
     return Table(f"{task.task}: {describe_data(task.reference)}", header, [cells(row) for row in ranked], notes, keys=2)
 
 
@@ -89,7 +86,7 @@ def describe_data(summary: Summary) -> str:
 
 def apart_tables(board: Board) -> list[Table]:
     tables = []
-    if apart := [row for row in board.rows if row.rank is None]:
+    if apart := [row for row in board.rows if row.reason]:
         one_metric = apart[0].metric if len({row.metric for row in apart}) == 1 else None
         rows = [
             [
@@ -114,8 +111,8 @@ def apart_tables(board: Board) -> list[Table]:
 
 
 def _legend(tasks: Sequence[TaskBoard]) -> str:
-    legend = f"{UNITS} Models share a rank unless they differ from its best model at p < 0.05."
-    if any(row.tied_through != row.rank for task in tasks for row in task.ranked):
+    legend = f"{UNITS} Models share a rank unless they differ from its best model at the 5% level."
+    if any(rank != through for task in tasks for rank, through in task.places.values()):
         legend += " A rank followed by (to N) also ties the best model of each rank down to N."
     if not all(task.higher_is_better for task in tasks):
         legend += " With ↓, lower is better."

@@ -33,7 +33,7 @@ def read_results(path: Path, faults: list[str]) -> list[tuple[Summary, Reader | 
         logger.info("%s: skipped, since it is not lmms-eval's", path)
         return []
     tasks = [task for task in results["results"] if task in results["configs"]]
-    ours = [task for task in tasks if task.startswith("vpun_") or "punsuite" in json.dumps(results["configs"][task])]
+    ours = [task for task in tasks if task.startswith("vpun_") or '"punsuite":' in json.dumps(results["configs"][task])]
     if others := [task for task in tasks if task not in ours]:
         logger.info("%s: skipped the tasks of other suites (%s)", path, ", ".join(others))
     found = []
@@ -89,25 +89,20 @@ def _read_log(path: Path) -> Iterator[Sample]:
 
 
 def _stated_summary(results: Mapping[str, Any], task: str, model: str) -> Summary:
-    """What the results file alone says. It has no subjects, so there are no intervals."""
+    """What the results file alone says. Intervals and statuses need the samples."""
     figures = {key.partition(",")[0]: value for key, value in results["results"][task].items() if "," in key}
     numbers = {
         name: float(value)
         for name, value in figures.items()
         if isinstance(value, int | float) and math.isfinite(value) and "_stderr" not in name
     }
-    coverage = numbers.pop("coverage", 0.0)
-    listed = [entry["metric"] for entry in results["configs"][task].get("metric_list") or []]
-    headline = next((name for name in listed if name in numbers), "accuracy")
-    signature = figures.get("signature")
+    heading = results["configs"][task].get("metadata", {}).get("punsuite", {})
+    described = ("signature", "n", "style", "headline", "higher_is_better", "absent", "data")
     return Summary(
         model=model,
         task=task,
-        signature=signature if isinstance(signature, str) else "",
-        n=int(results.get("n-samples", {}).get(task, {}).get("effective", 0)),
-        coverage=coverage,
+        coverage=numbers.pop("coverage", 0.0),
         statuses={},
         metrics={name: {"value": value} for name, value in numbers.items()},
-        headline=headline,
-        higher_is_better=results.get("higher_is_better", {}).get(task, {}).get(headline) is not False,
+        **{"signature": "", "n": 0, **{name: heading[name] for name in described if name in heading}},
     )

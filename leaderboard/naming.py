@@ -10,7 +10,7 @@ from punsuite.leaderboard.escaping import one_line
 from punsuite.leaderboard.lmms_output import RESULTS
 from punsuite.leaderboard.runs import Run
 from punsuite.records import HOP_TYPES
-from punsuite.results import Summary
+from punsuite.results import LOWER_IS_BETTER, Summary
 
 _CORE_TASKS = ("vpun_answer", "vpun_explain", "vpun_stepwise", "vpun_perhop", "vpun_multihop")
 _ORDERED_GROUPS = (
@@ -18,9 +18,6 @@ _ORDERED_GROUPS = (
     *("easy", "medium", "hard"),
     *("none", "shown", "arrangement", "wordplay"),
     *("original", "crop", "noise", "blur", "context"),
-)
-_FAULT_METRIC = re.compile(
-    r"drop_.*|(guess|lucky)_rate|hop_contradicted|right_despite_steps|outcome_(?!correct_correct).*"
 )
 
 
@@ -35,7 +32,7 @@ def group_order(group: str) -> tuple[object, ...]:
 
 
 def lower_is_better(metric: str, summary: Summary) -> bool:
-    return not summary.higher_is_better if metric == summary.headline else bool(_FAULT_METRIC.fullmatch(metric))
+    return not summary.higher_is_better if metric == summary.headline else metric.startswith(LOWER_IS_BETTER)
 
 
 def distinct_labels(runs: Sequence[Run], preferred: Collection[Run] = ()) -> list[str]:

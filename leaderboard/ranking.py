@@ -6,6 +6,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
 
 from punsuite.errors import InputError
 from punsuite.leaderboard.comparability import choose_reference, differences, incompleteness
@@ -13,7 +15,7 @@ from punsuite.leaderboard.naming import distinct_labels, lower_is_better, task_o
 from punsuite.leaderboard.pairing import Scores, paired
 from punsuite.leaderboard.runs import Paths, Run, find_runs
 from punsuite.leaderboard.table import Figure, has_interval
-from punsuite.metrics.significance import ALPHA, intervals_differ, paired_p_value
+from punsuite.metrics.significance import ALPHA, intervals_differ, paired_p_value, widest_interval
 from punsuite.metrics.statistics import Interval
 from punsuite.results import Sample, Summary
 
@@ -22,16 +24,15 @@ logger = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Row:
-    """`comparable` rows have the task's signature, complete or not. `tied_through` is the last rank that it ties."""
+    """A row with a `reason` is not ranked. `comparable` rows have the task's signature, complete or not."""
 
     run: Run
     metric: str
     label: str = ""
     comparable: bool = True
     reason: str | None = None
-    rank: int | None = None
-    tied_through: int | None = None
     damage: str | None = None
+    _scores: Scores | None = None
 
     @property
     def summary(self) -> Summary:
@@ -50,15 +51,26 @@ class Row:
         if not self.run.has_samples or self.damage:
             return []
         try:
-            return self.run.read_samples()
+            samples = self.run.read_samples()
         except InputError as error:
             self.damage = str(error)
             logger.warning("%s", error)
             return []
+        self._scores = self._scores or Scores.of(samples, self.metric)
+        return samples
 
-    @cached_property
+    @property
     def scores(self) -> Scores:
-        return Scores.of(self.samples(), self.metric)
+        if self._scores is None:
+            self.samples()
+        return self._scores or Scores.of([], self.metric)
+
+
+class Place(NamedTuple):
+    """`tied_through` is the last rank whose best model the row does not differ from."""
+
+    rank: int
+    tied_through: int
 
 
 @dataclass
@@ -73,7 +85,12 @@ class TaskBoard:
 
     @property
     def ranked(self) -> list[Row]:
-        return [row for row in self.rows if row.rank is not None]
+        return [row for row in self.rows if row.reason is None]
+
+    @cached_property
+    def places(self) -> dict[Row, Place]:
+        """Worked out on first use, so that a report which has read the samples need not read them twice."""
+        return _places(self.ranked)
 
     @property
     def comparable(self) -> list[Row]:
@@ -136,7 +153,6 @@ def _task_board(runs: list[Run], metric: str | None) -> TaskBoard:
         return row.reason is not None, row.figure is None, -value if higher else value, row.summary.model
 
     rows.sort(key=merit)
-    _assign_ranks([row for row in rows if row.reason is None])
     labels = distinct_labels([row.run for row in rows], preferred=[row.run for row in rows if row.comparable])
     for row, label in zip(rows, labels, strict=True):
         row.label = label
@@ -154,32 +170,38 @@ def _row(run: Run, metric: str, reference: Summary) -> Row:
         reasons.append(f"different signature: {'; '.join(unlike)}")
     if row.figure is None:
         reasons.append(f"no {metric}" + (f": {summary.absent[metric]}" if metric in summary.absent else ""))
-    elif not has_interval(row.figure):
+    elif not has_interval(row.figure) and not _rankable_from_figures(summary, metric):
         reasons.append("no interval" + ("" if run.path.is_dir() else ": run lmms-eval with --log_samples"))
     row.reason = "; ".join(filter(None, reasons)) or None
     return row
 
 
-def _assign_ranks(rows: Sequence[Row]) -> None:
+def _rankable_from_figures(summary: Summary, metric: str) -> bool:
+    """Only the headline is known to cover every subject, and only samples show whether a judge failed on some."""
+    judged = any(name.startswith(("judge", "rubric")) for name in (*summary.metrics, *summary.absent))
+    return metric == summary.headline and not judged and isinstance(summary.data.get("subjects"), int)
+
+
+def _places(rows: Sequence[Row]) -> dict[Row, Place]:
     """Going down, a row shares the rank above unless it differs from the row that leads that rank.
 
     Ties are not transitive. Testing against the leader stops a chain of small gaps from merging the whole table, and
     `tied_through` records the overlap that one number cannot: the later leaders that a row does not differ from.
     """
-    leaders: list[Row] = []
+    leaders: dict[int, Row] = {}
+    ranks: dict[Row, int] = {}
+    rank = 0
     for position, row in enumerate(rows, 1):
-        if not leaders or _differ(leaders[-1], row):
-            leaders.append(row)
-            row.rank = position
-        else:
-            row.rank = leaders[-1].rank
-    following = {leader.rank: leaders[index + 1 :] for index, leader in enumerate(leaders)}
-    for row in rows:
-        row.tied_through = row.rank
-        for leader in following[row.rank]:
-            if _differ(row, leader):
-                break
-            row.tied_through = leader.rank
+        if not leaders or _differ(leaders[rank], row):
+            rank = position
+            leaders[rank] = row
+        ranks[row] = rank
+
+    def place(row: Row) -> Place:
+        later = (rank for rank in leaders if rank > ranks[row])
+        return Place(ranks[row], max([ranks[row], *takewhile(lambda rank: not _differ(row, leaders[rank]), later)]))
+
+    return {row: place(row) for row in rows}
 
 
 def _differ(one: Row, other: Row) -> bool:
@@ -191,4 +213,6 @@ def _differ(one: Row, other: Row) -> bool:
 
 def _interval(row: Row) -> Interval:
     figure = row.summary.metrics[row.metric]
-    return Interval(figure["value"], figure["low"], figure["high"])
+    if has_interval(figure):
+        return Interval(figure["value"], figure["low"], figure["high"])
+    return widest_interval(figure["value"], row.summary.data["subjects"])

@@ -104,7 +104,10 @@ def _places(root: Path, faults: list[str]) -> Iterator[Path]:
 def _runs_at(place: Path, faults: list[str]) -> list[Run]:
     try:
         if not place.is_dir():
-            return [Run(summary, place, reader) for summary, reader in lmms_output.read_results(place, faults)]
+            found = [Run(summary, place, reader) for summary, reader in lmms_output.read_results(place, faults)]
+            if bad := next(filter(None, (_bad_field(run.summary) for run in found)), None):
+                raise InputError(f"{place} has an invalid '{bad}'; run lmms-eval again")
+            return found
         if not (place / SUMMARY).exists():
             raise InputError(f"{place} has {SAMPLES} but no {SUMMARY}; `punsuite score` can write it again")
         summary = read_summary(place)

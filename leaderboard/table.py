@@ -163,9 +163,10 @@ def html_table(table: Table) -> str:
         for name, kind in zip(table.header, kinds, strict=True)
     )
     rows = "\n".join(f"<tr>{''.join(map(_html_cell, row, kinds))}</tr>" for row in table.rows)
+    wide = " wide" if table.rows and sum(bool(cell.detail) for cell in table.rows[0]) > 5 else ""
     notes = "".join(f'<p class="note">{html_text(note)}</p>' for note in table.notes)
     return (
-        f'<h3>{html_text(table.title)}</h3>\n<div class="scroll"><table class="sortable">'
+        f'<h3>{html_text(table.title)}</h3>\n<div class="scroll"><table class="sortable{wide}">'
         f"<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}\n</tbody></table></div>{notes}\n"
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 
@@ -71,6 +72,16 @@ def intervals_differ(one: Interval, other: Interval) -> bool:
     """Newcombe's unpaired test at the intervals' own level, for runs whose samples are gone."""
     lower, upper = sorted((one, other))
     return upper.value - lower.value > math.hypot(upper.value - upper.low, lower.high - lower.value)
+
+
+def widest_interval(value: float, subjects: int) -> Interval:
+    """Wilson's interval as if each subject were wholly right or wrong, which no score from 0 to 1 varies more than.
+
+    It decides ties when only a mean is known, and is not shown as that mean's interval.
+    """
+    pull = NormalDist().inv_cdf(1 - ALPHA / 2) ** 2 / max(1, subjects)
+    reach = math.sqrt(pull * max(0, value * (1 - value)) + pull**2 / 4)
+    return Interval(value, (value + pull / 2 - reach) / (1 + pull), (value + pull / 2 + reach) / (1 + pull))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -7,11 +7,12 @@ import json
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from punsuite.leaderboard.layout import describe_data
 from punsuite.leaderboard.naming import lower_is_better, task_order
 from punsuite.leaderboard.ranking import Row
+from punsuite.leaderboard.report.page import Block
 from punsuite.leaderboard.report.pictures import Library
 from punsuite.results import Sample
 
@@ -22,20 +23,13 @@ _PLAIN_BYTES = 32_000
 _SHOWN_SCORES = ("hop_score", "rougeL", "judge")
 
 
-class Block(NamedTuple):
-    """The content of a script element. Neither encoding has a `<`, so nothing in it can end the element."""
-
-    name: str
-    encoding: str
-    text: str
-
-
 @dataclass
 class _Group:
     """The runs with one signature, which were asked the same questions."""
 
     title: str
     order: tuple[object, ...]
+    has_hops: bool = False
     items: list[dict[str, Any]] = field(default_factory=list)
     places: dict[str, int] = field(default_factory=dict)
     runs: list[tuple[int, str, str]] = field(default_factory=list)
@@ -56,6 +50,7 @@ class CaseBook:
             title = f"{summary.task}: {describe_data(summary)}{apart}"
             self._groups[key] = _Group(title, (not row.comparable, task_order(summary.task)))
         group = self._groups[key]
+        group.has_hops |= row.comparable and any(sample.hops for sample in samples)
         for sample in samples:
             if sample.id not in group.places:
                 group.places[sample.id] = len(group.items)
@@ -71,6 +66,7 @@ class CaseBook:
         index = [
             {
                 "title": group.title,
+                "hops": group.has_hops,
                 "items": f"items-{number}",
                 "runs": [{"label": label, "block": name} for _, label, name in sorted(group.runs)],
             }

@@ -73,4 +73,4 @@ def _diagnose(runs: Mapping[Row, Sequence[Sample]]) -> dict[str, Any] | None:
         partners[PROBES] = runs[tasks[PROBES]]
     if TWINS in tasks and data.get("source") == BUILTIN:
         partners[TWINS] = runs[tasks[TWINS]]
-    return {key: value for key, value in diagnose(partners).items() if key != "missed"} if len(partners) > 1 else None
+    return diagnose(partners) if len(partners) > 1 else None

@@ -6,18 +6,23 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import resources
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
 from punsuite import __version__
 from punsuite.leaderboard.escaping import printable
+from punsuite.leaderboard.plots import Plot
 from punsuite.leaderboard.table import Table, html_table
 
-if TYPE_CHECKING:
-    from punsuite.leaderboard.plots import Plot
-    from punsuite.leaderboard.report.cases import Block
+
+class Block(NamedTuple):
+    """The content of a script element. Neither encoding has a `<`, so nothing in it can end the element."""
+
+    name: str
+    encoding: str
+    text: str
 
 
 @dataclass

@@ -115,7 +115,7 @@ def families_and_styles(evidence: Evidence) -> Section:
 
 
 def rouge(evidence: Evidence) -> Section:
-    lead = "Overlap of word pairs with each reference hop. It rewards the reference's wording, right or not."
+    lead = "Overlap of word pairs with each reference hop. It rewards wording, right or not. Recognition includes text."
     section = Section("rouge", "ROUGE-2 by hop category", lead)
     for task in evidence.board.tasks:
         grid = metric_grid(task, "rouge2_", f"{task.task}: ROUGE-2 by hop category")
@@ -204,7 +204,9 @@ def wording(evidence: Evidence) -> Section:
         if grid := tag_grid(task, "prompt"):
             more = [_sensitivity(evidence, row, figures) for row, figures in grid.sources.items()]
             [exhibit] = exhibits(f"wording-{task.task}", "dots", grid)
-            section.exhibits.append(replace(exhibit, table=_with_columns(exhibit.table, ["Range", "Flips"], more)))
+            table = _with_columns(exhibit.table, ["Range", "Flips"], more)
+            first = not section.exhibits
+            section.exhibits.append(Exhibit(table, exhibit.plot if first else None, folded=not first))
     return section
 
 

@@ -81,7 +81,7 @@ def _pattern(sample: Sample, stock: set[str]) -> str:
         return _UNANSWERED[sample.status]
     if sample.hops:
         missed = next((hop for hop in sample.hops if not hop.get("present")), None)
-        return f"missed {missed.get('category') or missed.get('hop_type') or 'a'} hop" if missed else "all hops stated"
+        return f"missed hop ({missed.get('category') or missed.get('hop_type')})" if missed else "all hops stated"
     if _folded(sample.answer or "") in stock:
         return "stock answer"
     return "near miss" if sample.scores.get("token_f1", 0) >= _CLOSE else "other answer"

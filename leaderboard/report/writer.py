@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from punsuite.leaderboard.plots import PLOT_FORMATS, draw
+from punsuite.leaderboard.plots import PLOT_FORMATS
 from punsuite.leaderboard.ranking import Board
 from punsuite.leaderboard.report import failures, sections
 from punsuite.leaderboard.report.cases import CaseBook
@@ -63,6 +63,8 @@ def write_report(
 
 
 def _draw_plots(shown: Sequence[Section], folder: Path | None, formats: Sequence[str]) -> list[Path]:
+    from punsuite.leaderboard.drawing import draw
+
     files = []
     plots = [(exhibit, exhibit.plot) for section in shown for exhibit in section.exhibits if exhibit.plot]
     for exhibit, plot in tqdm(plots, "plots", leave=False, disable=None):

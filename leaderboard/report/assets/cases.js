@@ -58,8 +58,8 @@
     const hops = (reply.hops ?? []).map(([id, category, verdict, evidence]) =>
       element("div", "hop", element("span", "note", `${id}. ${category}`), badge(verdict), element("span", "", evidence)));
     const text = reply.error ?? reply.response;
-    const raw = hops.length ? folded("Whole reply", text) : text && text !== reply.answer && element("pre", "", text);
-    return element("div", "reply", head, ...hops, raw, folded("Thinking", reply.reasoning), folded("Judge", reply.judge));
+    const raw = text && text !== reply.answer && element("pre", "", text);
+    return element("div", "reply", head, raw, ...hops, folded("Thinking", reply.reasoning), folded("Judge", reply.judge));
   }
 
   function puzzleView({ item, right, scored }) {
@@ -146,6 +146,7 @@
 
   const [groups, library] = await Promise.all(["case-index", "library"].map(unpack));
   filters.task.append(...groups.map((group) => new Option(group.title)));
+  filters.task.selectedIndex = Math.max(0, groups.findIndex((group) => group.hops));
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", (event) => (event.target === filters.task ? loadTask() : filter()));
   for (const button of document.querySelectorAll(".pager button")) {
