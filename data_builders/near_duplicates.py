@@ -18,7 +18,7 @@ _COARSE = 16
 # The squared distance of coarse thumbnails, as a share of their variance, below which a pair is looked at closely.
 _CANDIDATE = 0.1
 # The largest difference in any one patch, as a share of the pictures' contrast.
-_PATCH = 0.13
+_PATCH = 0.18
 
 
 def thumbnail(image: Image) -> ndarray:

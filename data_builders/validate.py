@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -51,6 +52,7 @@ def check_set(puzzles: PuzzleSet, *, images: bool = True) -> list[Finding]:
         findings += _leaks(puzzle, is_general_prompt=len(prompts[puzzle.prompt]) > 1)
         findings += _hop_order(puzzle)
         findings += _options(puzzle)
+        findings += _packed_answers(puzzle)
     if images:
         findings += _images(everything)
     # The wordings of one subject share most of their faults.
@@ -80,6 +82,12 @@ def _duplicate_answers(puzzles: Sequence[Puzzle]) -> Iterator[Finding]:
     groups = {tuple(group): next(iter(group.values())) for group in reversed(owners.values()) if len(group) > 1}
     for subjects, form in reversed(groups.items()):
         yield Finding("warning", "duplicate answer", f"{_names(subjects)} accept '{form}'")
+
+
+def _packed_answers(puzzle: Puzzle) -> Iterator[Finding]:
+    if len(puzzle.accepted) == 1 and re.search(r"[^\W\d]{3} ?[/|] ?[^\W\d]{3}", puzzle.answer):
+        message = f"{puzzle.subject}: '{puzzle.answer}' counts as one answer; if it means either, make one an alias"
+        yield Finding("warning", "answer", message)
 
 
 def _spelled(text: str | None, forms: Iterable[str]) -> str | None:
@@ -144,22 +152,25 @@ def _options(puzzle: Puzzle) -> Iterator[Finding]:
 def _images(puzzles: Sequence[Puzzle]) -> Iterator[Finding]:
     from tqdm import tqdm
 
-    paths = {puzzle.subject: puzzle.image for puzzle in reversed(puzzles)}
+    # A wording that has an image of its own goes by its id.
+    paths: dict[str, Path | None] = {}
+    for puzzle in puzzles:
+        if paths.setdefault(puzzle.subject, puzzle.image) != puzzle.image:
+            paths[puzzle.id] = puzzle.image
+            yield Finding(
+                "warning", "image", f"{puzzle.id} has another image than its subject, yet counts as one with it"
+            )
     pictures = {}
     with ThreadPoolExecutor(4) as pool:
-        loaded = pool.map(_thumbnail, reversed(paths.values()))
-        progress = tqdm(loaded, "images", len(paths), leave=False, disable=None, delay=1)
-        for subject, picture in zip(reversed(paths), progress, strict=True):
+        loaded = tqdm(pool.map(_thumbnail, paths.values()), "images", len(paths), leave=False, disable=None, delay=1)
+        for (name, path), picture in zip(paths.items(), loaded, strict=True):
             if isinstance(picture, str):
-                path = paths[subject]
                 check = "unreadable image" if path and path.exists() else "missing image"
-                yield Finding("error", check, f"{subject}: {picture}")
+                yield Finding("error", check, f"{name}: {picture}")
             elif near_duplicates.contrast(picture) < 2:
-                yield Finding(
-                    "warning", "blank image", f"{subject}: {paths[subject]} is one colour when put over white"
-                )
+                yield Finding("warning", "blank image", f"{name}: {path} is one colour when put over white")
             else:
-                pictures[subject] = picture
+                pictures[name] = picture
     for group in near_duplicates.copies(pictures):
         yield Finding("warning", "near-duplicate images", f"{_names(group)} show the same picture")
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 # Recognised by content, whatever the extension. Pillow would hand some other formats to outside programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
-_ORIENTATION = 0x0112
 
 
 def load_image(path: Path | str) -> Image:
@@ -40,21 +39,6 @@ def check_image(path: Path | str) -> None:
     """Raise `InputError` unless the file starts like an image within the limits. It decodes no pixels."""
     with _opened(Path(path)):
         pass
-
-
-def plain_media_type(path: Path | str) -> str | None:
-    """`image/png` or `image/jpeg` if the file's own bytes show any decoder what `load_image` gives, else None."""
-    from PIL import Image
-
-    with _opened(Path(path)) as image:
-        if image.format not in ("PNG", "JPEG") or image.mode not in ("RGB", "L", "P"):
-            return None
-        if "transparency" in image.info or getattr(image, "is_animated", False):
-            return None
-        # PNG's own getexif decodes every pixel, in case a chunk follows them.
-        late_exif = image.format == "PNG" and b"eXIf" in Path(path).read_bytes()
-        exif = image.getexif() if late_exif else Image.Image.getexif(image)
-        return f"image/{image.format.lower()}" if exif.get(_ORIENTATION, 1) == 1 else None
 
 
 def image_digest(path: Path | str) -> str:

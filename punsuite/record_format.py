@@ -29,6 +29,8 @@ PUZZLE_FIELDS = (
     "difficulty",
 )
 _HOP_FIELDS = ("hop_id", "hop_type", "question", "answers", "singlehop_reasoning", "depends_on")
+# Terminal colours and zero-width spaces: nobody sees them in an answer, and no reply would match it.
+_PASTED = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
 _SKILL_CODES = {
     column_key(spelling): code
     for number, (code, name) in enumerate(SKILLS.items())
@@ -54,26 +56,27 @@ def check_records(
         record if isinstance(record, Row) else Row(dict(record), f"{origin}, record {number}")
         for number, record in enumerate(records, 1)
     ]
-    firsts: dict[str, dict[str, Any]] = {}
+    # The first record that has an answer, so that a file whose lines were sorted or shuffled means the same.
+    firsts = {split_id(row.text("subject_id"))[0]: row.values for row in reversed(rows) if _has_answers(row)}
     places: dict[str, str] = {}
     puzzles, problems = [], []
     for row in rows:
         _check_version(row)
-        name = as_text(row.values.get("subject_id"))
-        given = {key: value for key, value in row.values.items() if value is not None}
-        first = firsts.setdefault(split_id(name)[0], given)
+        name = row.text("subject_id")
+        given = {key: value for key, value in row.values.items() if value is not None or key not in PUZZLE_FIELDS}
         try:
             if name in places:
                 raise InputError(f"duplicate id, first used at {places[name]}; give each record its own")
-            puzzle = _puzzle({**first, **given}, base) if name else _puzzle(given, base)
-            if first is not given and first.get("image") and puzzle.image != _image(first["image"], base):
-                raise InputError("its image differs from that of its subject; ids that differ only in _pN share one")
-            puzzles.append(puzzle)
+            puzzles.append(_puzzle({**firsts.get(split_id(name)[0], {}), **given}, base))
         except InputError as error:
             problems.append(f"{row.place}{f' ({name})' if name else ''}: {error}")
         if name:
             places.setdefault(name, row.place)
     return tuple(puzzles), problems
+
+
+def _has_answers(row: Row) -> bool:
+    return row.values.get("answers") not in (None, "", [])
 
 
 def write_puzzles(path: Path, puzzles: Iterable[Puzzle]) -> None:
@@ -201,7 +204,8 @@ def _answers(value: Any) -> tuple[Answer, ...]:
         fields = Row(item if isinstance(item, dict) else {"value": item}, "")
         if fields.column("value") is None:
             raise InputError('an answer has no `value`; write {"value": "...", "aliases": [...]}')
-        forms = _texts([fields.get("value"), *_many(fields.get("aliases"))], "answers")
+        typed = _texts([fields.get("value"), *_many(fields.get("aliases"))], "answers")
+        forms = _texts([_PASTED.sub("", form).replace("\xa0", " ") for form in typed], "answers")
         if forms:
             answers.append(Answer(forms[0], forms[1:]))
     return tuple(answers)

@@ -5,14 +5,15 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from punsuite.data_builders.sources import BUILTIN
 from punsuite.errors import InputError
 from punsuite.files.alignment import Alignment, Duplicates, align
 from punsuite.files.id_index import Target
+from punsuite.files.puzzles import GOLD_COLUMNS
 from punsuite.files.replies import SavedReply
 from punsuite.files.rows import Row, listed
-from punsuite.files.saved_runs import SavedRun
 from punsuite.normalise import mentions, same_answer
 from punsuite.record_format import options_from_value
 from punsuite.records import Answer
@@ -27,9 +28,8 @@ from punsuite.tasks.prompts import LETTERS
 log = logging.getLogger(__name__)
 
 
-def options_of_run(run: SavedRun, given: Options) -> Options:
-    """The run's own data, selection and prompt, wherever the user gave none."""
-    data = run.data
+def options_of_run(data: Mapping[str, Any], given: Options) -> Options:
+    """The data, selection and prompt that a summary's `data` records, wherever the user gave none."""
     return replace(
         given,
         data=given.data or data.get("source"),
@@ -44,9 +44,9 @@ def options_of_run(run: SavedRun, given: Options) -> Options:
 
 
 def rescore(
-    plan: Plan, saved: Sequence[SavedReply], run: SavedRun, model: str, duplicates: Duplicates = "error"
+    plan: Plan, saved: Sequence[SavedReply], model: str, duplicates: Duplicates = "error"
 ) -> tuple[Summary, list[Sample]]:
-    alignment = align(saved, _targets(plan.items), lambda: _targets(_whole_set(plan)), duplicates)
+    alignment = align(saved, _targets(plan.items), lambda: _whole_set(plan), duplicates)
     _require_matches(plan, saved, alignment)
     _refuse_answer_key(plan.items, alignment.matched)
     alignment.report()
@@ -56,27 +56,23 @@ def rescore(
         if sample.id in alignment.matched and (fields := alignment.matched[sample.id].fields):
             sample.details["saved"] = dict(fields)
     _warn_of_other_origin(plan, samples, alignment)
-    summary = plan.summarise(samples, model)
-    summary.model_info, summary.run = dict(run.model_info), dict(run.run)
-    if all(run.data.get(key) == summary.data.get(key) for key in ("subjects", "offset", "subset")):
-        # What only a live run can know, such as the digest of the images that the model saw.
-        summary.data |= {key: run.data[key] for key in ("images",) if key in run.data}
-    if run.signature not in (None, summary.signature):
-        log.info("the data, prompt or scorers differ from those of the saved run, which had %s", run.signature)
-    return summary, samples
+    return plan.summarise(samples, model), samples
 
 
 def _targets(items: Iterable[Item]) -> list[Target]:
     return [Target(item.id, item.puzzle.subject, item.puzzle.image, item.puzzle.prompt) for item in items]
 
 
-def _whole_set(plan: Plan) -> Sequence[Item]:
+def _whole_set(plan: Plan) -> list[Target]:
+    """Every item without the selection, and the puzzles that the task itself leaves out."""
     options = plan.options
-    if not (options.subset or options.prompts or options.limit or options.offset or plan.spec.prompts == "first"):
-        return plan.items
-    whole = replace(options, subset=None, prompts=(), limit=None, offset=0, metrics=(), metric_args={})
-    spec = replace(plan.spec, prompts="all", scorers=())
-    return (make_plan(spec, whole) if options.subset else Plan(spec, whole, plan.puzzles)).items
+    if options.subset or options.prompts or options.limit or options.offset or plan.spec.prompts == "first":
+        whole = replace(options, subset=None, prompts=(), limit=None, offset=0, metrics=(), metric_args={})
+        spec = replace(plan.spec, prompts="all", scorers=())
+        plan = make_plan(spec, whole) if options.subset else Plan(spec, whole, plan.puzzles)
+    asked = {item.puzzle.subject for item in plan.items}
+    left_out = [puzzle for puzzle in (*plan.puzzles.puzzles, *plan.puzzles.examples) if puzzle.subject not in asked]
+    return _targets([*plan.items, *map(Item.of, left_out)])
 
 
 def _require_matches(plan: Plan, saved: Sequence[SavedReply], alignment: Alignment) -> None:
@@ -115,24 +111,35 @@ def _is_gold(item: Item, text: str) -> bool:
 def _as_shown(items: Sequence[Item], matched: Mapping[str, SavedReply], replies: dict[str, Reply]) -> list[Item]:
     """Where a record lists the options as the model saw them, its letters refer to those.
 
-    An item whose options lack the right answer cannot be scored, so its entry in `replies` gets an error.
+    If they are another question's, the item cannot be scored, and its entry in `replies` gets an error.
     """
     shown, unfit = [], []
     for item in items:
-        found = matched.get(item.id)
-        value = Row(dict(found.fields), found.place).get("options", "choices") if found and item.options else None
-        if isinstance(value, (dict, list)):
-            right = tuple(Answer(item.options[LETTERS.index(letter)]) for letter in item.accepted)
-            try:
-                puzzle = replace(item.puzzle, options=options_from_value(value), answers=right)
-                item = replace(item, options=puzzle.options, accepted=right_letters(puzzle))
-            except InputError:
-                unfit.append(item.id)
-                replies[item.id] = replace(replies[item.id], error="the saved options lack this puzzle's answer")
-        shown.append(item)
+        fitted = _with_options(item, matched[item.id]) if item.options and item.id in matched else item
+        if fitted is None:
+            unfit.append(item.id)
+            replies[item.id] = replace(replies[item.id], error="the saved options do not have this puzzle's answer")
+        shown.append(fitted or item)
     if unfit:
-        log.warning("%d items are unscored, since their saved options lack the answer:%s", len(unfit), listed(unfit, 3))
+        log.warning("unscored, since their saved options do not have the answer (%d):%s", len(unfit), listed(unfit, 3))
     return shown
+
+
+def _with_options(item: Item, found: SavedReply) -> Item | None:
+    record = Row(dict(found.fields), found.place)
+    value = record.get("options", "choices")
+    if not isinstance(value, (dict, list)):
+        return item
+    right = tuple(Answer(item.options[LETTERS.index(letter)]) for letter in item.accepted)
+    try:
+        puzzle = replace(item.puzzle, options=options_from_value(value), answers=right)
+        letters = right_letters(puzzle)
+    except InputError:
+        return None
+    stated = record.text("correct", *GOLD_COLUMNS)
+    if stated in tuple(LETTERS[: len(puzzle.options)]) and stated not in letters:
+        return None
+    return replace(item, options=puzzle.options, accepted=letters)
 
 
 def _warn_of_other_origin(plan: Plan, samples: Sequence[Sample], alignment: Alignment) -> None:

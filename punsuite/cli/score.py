@@ -18,10 +18,10 @@ from pathlib import Path
 
 from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.output import finish
+from punsuite.cli.saved_runs import SavedRun, find_saved_runs
 from punsuite.errors import InputError
 from punsuite.files.replies import Columns, SavedReply, read_replies, report_damage
 from punsuite.files.rows import listed
-from punsuite.files.saved_runs import SavedRun, find_saved_runs
 from punsuite.results import Summary
 from punsuite.run_folder import write_run
 from punsuite.tasks.plan import make_plan
@@ -76,11 +76,12 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
     source = saved.data.get("source", "")
     if not args.data and Path(source).is_absolute() and not Path(source.partition("#")[0]).exists():
         raise InputError(f"the run's puzzle set is no longer at {source}; say where it is with --data")
-    plan = make_plan(task, options_of_run(saved, options_from(args)))
+    plan = make_plan(task, options_of_run(saved.data, options_from(args)))
     models = _by_model(_read(saved, args), args)
     for model, replies in models.items():
         name = model if len(models) > 1 else args.name or saved.model or model or saved.name
-        summary, samples = rescore(plan, replies, saved, name, args.duplicates)
+        summary, samples = rescore(plan, replies, name, args.duplicates)
+        saved.carry_over(summary)
         log.info("wrote %s", write_run(args.output_path.expanduser(), summary, samples))
         yield summary
 

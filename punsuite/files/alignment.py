@@ -5,13 +5,15 @@ from __future__ import annotations
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from punsuite.errors import InputError
 from punsuite.files.id_index import IdIndex, Target
+from punsuite.files.puzzles import IMAGE_SUFFIX
 from punsuite.files.replies import SavedReply
 from punsuite.files.rows import listed
+from punsuite.parsing import parse_reply
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ class Alignment:
     unselected: list[str] = field(default_factory=list)
     repeated: list[str] = field(default_factory=list)
     chosen: list[str] = field(default_factory=list)
+    retried: list[str] = field(default_factory=list)
     outranked: list[str] = field(default_factory=list)
     first_wording: list[str] = field(default_factory=list)
 
@@ -37,6 +40,7 @@ class Alignment:
             (logging.WARNING, "missing replies", self.missing),
             (logging.WARNING, "unknown ids, left out", self.unknown),
             (logging.WARNING, "repeated ids whose replies differ, settled by --duplicates", self.chosen),
+            (logging.WARNING, "repeated ids with an empty reply, which was taken for a failed try", self.retried),
             (logging.WARNING, "replies left out, since another has the item's exact id", self.outranked),
             (
                 logging.WARNING,
@@ -44,7 +48,7 @@ class Alignment:
                 self.first_wording,
             ),
             (logging.INFO, "repeated ids, counted once", self.repeated),
-            (logging.INFO, "replies outside the selection", self.unselected),
+            (logging.INFO, "replies to items that the task or the selection leaves out", self.unselected),
         )
         for level, what, ids in findings:
             if ids:
@@ -63,6 +67,7 @@ def align(
     wanted = {target.id: target for target in selected}
     is_plain = all(saved.id in wanted and not saved.image for saved in replies)
     index = IdIndex(() if is_plain else everything() if everything else selected)
+    replies = replies if is_plain else _in_one_scheme(replies, index)
     result = Alignment()
     exact: dict[str, list[SavedReply]] = defaultdict(list)
     by_prefix: dict[str, list[SavedReply]] = defaultdict(list)
@@ -84,10 +89,24 @@ def align(
             result.missing.append(name)
     if conflicts:
         raise InputError(
-            f"repeated ids have replies that differ ({len(conflicts)}). If these are different models or runs, score each "
-            f"alone; otherwise choose with --duplicates first or --duplicates last:{listed(conflicts, 5)}"
+            f"repeated ids have replies that differ ({len(conflicts)}). If these are different models or runs, "
+            f"score each alone; otherwise choose --duplicates first or --duplicates last:{listed(conflicts, 5)}"
         )
     return result
+
+
+def _in_one_scheme(replies: Sequence[SavedReply], index: IdIndex) -> Sequence[SavedReply]:
+    """Ids are read as the stems of image names only if more of them fit that way, and then all of them are.
+
+    A set's ids and its stems can both be numbers, and mean different puzzles.
+    """
+    names = {saved.id for saved in replies if saved.id and not saved.image}
+    as_ids = sum(name in index.by_id or bool(_parse(name, index)[0]) for name in names)
+    as_stems = sum(bool(index.subjects_of_stem(name)) for name in names)
+    if as_stems <= as_ids:
+        return replies
+    logger.warning("the ids are read as image names: of %d, %d fit an image and %d an id", len(names), as_stems, as_ids)
+    return [saved if saved.image else replace(saved, id="", image=saved.id) for saved in replies]
 
 
 def _name(saved: SavedReply) -> str:
@@ -109,7 +128,8 @@ def _find(saved: SavedReply, index: IdIndex, wanted: Collection[str], result: Al
     if len(subjects) > 1 and pictured:
         subjects = [subject for subject in subjects if subject in pictured]
     if not subjects and saved.image:
-        subjects = index.subjects(saved.image)[0]
+        is_file_name = IMAGE_SUFFIX.search(saved.image)
+        subjects = pictured or (index.subjects(saved.image)[0] if is_file_name else index.subjects_of_stem(saved.image))
     if len(subjects) > 1:
         result.ambiguous.append(f"{saved.place}: '{_name(saved)}' could be {' or '.join(sorted(subjects)[:4])}")
         return None, False
@@ -149,8 +169,6 @@ def _check_image(saved: SavedReply, subjects: Collection[str], pictured: Collect
 
 def _answered(candidates: Sequence[SavedReply]) -> list[SavedReply]:
     """The candidates that are not failed requests."""
-    from punsuite.parsing import parse_reply
-
     if len(candidates) == 1 and candidates[0].reply and not candidates[0].reply.error:
         return list(candidates)
     return [saved for saved in candidates if parse_reply(saved.reply).status != "failed"]
@@ -165,10 +183,15 @@ def _content(saved: SavedReply) -> tuple[object, ...]:
 def _choose(
     name: str, candidates: list[SavedReply], duplicates: Duplicates, result: Alignment, conflicts: list[str]
 ) -> SavedReply:
-    """A retry's reply takes the place of a failure."""
+    """A retry's reply takes the place of a failure and, unless the user chose otherwise, of an empty reply."""
     if len(candidates) == 1:
         return candidates[0]
-    first, *others = _answered(candidates) or candidates[:1]
+    answered = _answered(candidates) or candidates[:1]
+    written = [saved for saved in answered if _content(saved)[0]]
+    if duplicates == "error" and 0 < len(written) < len(answered):
+        result.retried.append(name)
+        answered = written
+    first, *others = answered
     differing = [saved for saved in others if _content(saved) != _content(first)]
     if not differing:
         result.repeated.append(name)

@@ -27,13 +27,13 @@ def known_names(cells: Iterable[str], known: Collection[str]) -> int:
 
 
 def find_header(lines: Sequence[Line], known: Collection[str]) -> int:
-    """The first line with the most `known` column keys, unless it is data; else the first of the usual width."""
+    """The line with the most `known` column keys; without two of them, the first line of the usual width."""
     head = lines[:HEAD]
     names = [known_names(line.cells, known) for line in head]
-    if max(names) > 1:
-        return names.index(max(names))
     widths = [filled(line.cells) for line in head]
     usual = Counter(width for width in widths if width > 1).most_common(1) or [(1, 0)]
+    if max(names) > 1:
+        return max(range(len(head)), key=lambda index: (names[index], widths[index] == usual[0][0], -index))
     # A header may leave the cell above an index column empty.
     least = max(usual[0][0] - 1, min(usual[0][0], 2))
     first = next(index for index, width in enumerate(widths) if width >= least)

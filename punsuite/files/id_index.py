@@ -57,8 +57,9 @@ class IdIndex:
         self._loosely: dict[str, set[str]] = defaultdict(set)
         self._by_tail: dict[str, set[str]] = defaultdict(set)
         self._by_stem: dict[str, set[str]] = defaultdict(set)
+        self._by_loose_stem: dict[str, set[str]] = defaultdict(set)
         for target in self.by_id.values():
-            if target.subject not in self._by_subject:
+            if all(target.image != other.image for other in self._by_subject[target.subject][-1:]):
                 self._add_subject(target)
             self._by_subject[target.subject].append(target)
 
@@ -68,7 +69,9 @@ class IdIndex:
             parts = _path_parts(str(target.image))
             for count in range(1, len(parts) + 1):
                 self._by_tail["/".join(parts[:count])].add(target.subject)
-            self._by_stem[IMAGE_SUFFIX.sub("", parts[0])].add(target.subject)
+            stem = IMAGE_SUFFIX.sub("", parts[0])
+            self._by_stem[stem].add(target.subject)
+            self._by_loose_stem[_loose(stem)].add(target.subject)
 
     def subjects_of_image(self, name: str) -> Collection[str]:
         """The subjects whose image has this file name, narrowed by as many of its folders as agree."""
@@ -81,19 +84,21 @@ class IdIndex:
         return found
 
     def subjects(self, name: str) -> tuple[Collection[str], str]:
-        """The subjects that `name` could mean, by the first rule that finds any, and the `pN` that it names."""
+        """The subjects that an id or a file name could mean, by the first rule that finds any, and its `pN`."""
         if name in self._by_subject:
             return [name], ""
-        if found := self.subjects_of_image(name):
-            return found, ""
-        stem = IMAGE_SUFFIX.sub("", name.replace("\\", "/").rpartition("/")[2]) if IMAGE_SUFFIX.search(name) else name
-        for text in (stem, _folded(stem)):
-            subject, variant = split_id(text)
-            if subject in self._by_subject:
-                return [subject], variant or ""
-        if stem != name and (found := self._by_stem.get(_folded(stem), ())):
-            return found, ""
-        return self._loosely.get(_loose(subject)) or self._by_stem.get(_folded(stem), ()), variant or ""
+        if IMAGE_SUFFIX.search(name):
+            stem = IMAGE_SUFFIX.sub("", name.replace("\\", "/").rpartition("/")[2])
+            found = self.subjects_of_image(name) or self.subjects_of_stem(stem)
+            return (found, "") if found else self.subjects(stem) if not IMAGE_SUFFIX.search(stem) else ((), "")
+        subject, variant = split_id(name)
+        if subject in self._by_subject:
+            return [subject], variant or ""
+        subject, variant = split_id(_folded(name))
+        return self._loosely.get(_loose(subject), ()), variant or ""
+
+    def subjects_of_stem(self, stem: str) -> Collection[str]:
+        return self._by_stem.get(_folded(stem)) or self._by_loose_stem.get(_loose(stem), ())
 
     def items(self, subject: str, variant: str, part: str) -> list[Target]:
         """The subject's items that fit. A named wording fits itself, or else an item that names none."""

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
-from punsuite.files.json_scan import Found, members, scan
+from punsuite.files.json_scan import members, scan
 from punsuite.files.rows import Row, Table, column_key
 
 # In an object keyed by id, a row has its key under KEY, and a value that is no object under VALUE.
 KEY = "(key)"
 VALUE = "(value)"
 
+_IDENTIFYING = {"id", "subjectid", "image"}
 _WRAPPERS = {"data", "results", "records", "items", "rows", "samples", "logs", "puzzles", "predictions", "outputs"}
 
 
@@ -32,7 +33,8 @@ def read_json(text: str, path: Path, known: Collection[str]) -> Table:
     result = scan(text, known)
     table = Table(damage=[f"{place(position)}: {problem}" for position, problem in result.damage])
     start = len(text) - len(text.lstrip())
-    if result.damage and result.damage[0][0] == start and (keyed := _keyed(text, start, known, least=2)):
+    is_one_damaged_value = bool(result.damage) and not any(found.is_sure for found in result.records)
+    if is_one_damaged_value and (keyed := _keyed(text, start, known, is_whole_file=False)):
         table.rows = [Row(values, place(position)) for values, position in keyed]
         return table
     for found in result.records:
@@ -40,7 +42,7 @@ def read_json(text: str, path: Path, known: Collection[str]) -> Table:
             table.rows.append(Row(found.value, place(found.start)))
         elif (records := _unwrapped(found.value, known, place(found.start))) is not None:
             _add_records(table, records, place(found.start))
-        elif known and (keyed := _keyed(text, found.start, known, least=1)):
+        elif keyed := _keyed(text, found.start, known, is_whole_file=len(result.records) == 1):
             table.rows += [Row(values, place(position)) for values, position in keyed]
         elif found.value:
             table.rows.append(Row(found.value, place(found.start)))
@@ -63,14 +65,17 @@ def _is_record(value: Any, known: Collection[str]) -> bool:
 
 
 def _lists_of_records(value: dict[str, Any], known: Collection[str], least: int) -> list[str]:
-    """The keys of the lists whose first entry has `least` expected fields, and more than `value` itself has."""
+    """The keys of the lists whose first entry has `least` expected fields. A record's own lists do not count."""
     lists = [key for key, item in value.items() if isinstance(item, list) and item and isinstance(item[0], dict)]
-    if not lists:
-        return []
-    own = sum(column_key(key) in known and key not in lists for key in value)
-    if any(column_key(key) in ("id", "subjectid", "image") for key in value) and own > 1:
-        return []
-    return [key for key in lists if sum(column_key(name) in known for name in value[key][0]) >= max(least, own)]
+    if lists and _has_id(value):
+        return [key for key in lists if column_key(key) in _WRAPPERS and _has_id(value[key][0])]
+    expected = {key: sum(column_key(name) in known for name in value[key][0]) for key in lists}
+    own = sum(column_key(key) in known and key not in lists for key in value) if lists else 0
+    return [key for key in lists if expected[key] >= max(least, own)]
+
+
+def _has_id(record: dict[str, Any]) -> bool:
+    return any(column_key(key) in _IDENTIFYING for key in record)
 
 
 def _unwrapped(value: Any, known: Collection[str], place: str) -> list[Any] | None:
@@ -109,16 +114,16 @@ def _with_key(key: str, value: Any) -> dict[str, Any]:
     return {**value, KEY: key} if isinstance(value, dict) else {KEY: key, VALUE: value}
 
 
-def _keyed(text: str, start: int, known: Collection[str], least: int) -> list[tuple[dict[str, Any], int]]:
-    """The rows of `{"m00001": ..., "m00002": ...}`, for a caller that expects `KEY`."""
-    if column_key(KEY) not in known or text[start] != "{":
+def _keyed(text: str, start: int, known: Collection[str], *, is_whole_file: bool) -> list[tuple[dict[str, Any], int]]:
+    """The rows of `{"m00001": ..., "m00002": ...}`, for a caller that expects `KEY`.
+
+    Among other records, or beside damage, an object must show that its keys are ids: each has a digit or a dot.
+    """
+    if column_key(KEY) not in known or not text.startswith("{", start):
         return []
-    found: Iterator[tuple[str, Found]] = members(text, start)
-    pairs = list(found)
-    if len(pairs) < least or any(column_key(key) in known for key, _ in pairs):
+    pairs = list(members(text, start))
+    if any(column_key(key) in known for key, _ in pairs):
         return []
-    if not any(char.isdigit() or char == "." for key, _ in pairs for char in key) and len(pairs) < 10:
-        plain = not all(isinstance(member.value, dict) for _, member in pairs)
-        if plain and text[:start].strip() + text[pairs[-1][1].end :].strip() != "}":
-            return []
+    if not is_whole_file and not all(re.search(r"[\d.]", key) for key, _ in pairs):
+        return []
     return [(_with_key(key, member.value), member.start) for key, member in pairs]

@@ -17,7 +17,10 @@ from punsuite.files.rows import column_key
 DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 _BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]+|(?<![^\n])[ \t]*(?://|#)[^\n]*|//[^\n]*)*")
-_RECORD_START = re.compile(r"""\{\s*["']""")
+_RECORD_START = re.compile(r"""\{\s*"|(?<=\n)\{'""")
+_SEPARATORS = re.compile(r"[\s,\[\]]*")
+_STRUCTURE = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[\[\]{}]|\n(?=\{)')
+_AFTER_MEMBER = re.compile(r'\s*(?:,\s*(?:["}]|\Z)|\})|(?<=["\]}])\s*\Z')
 _MEMBER = re.compile(r'[\s,]*("(?:[^"\\\n]|\\.)*")\s*:\s*')
 
 
@@ -67,17 +70,24 @@ def scan(text: str, known: Collection[str]) -> Scan:
 
 
 def members(text: str, start: int) -> Iterator[tuple[str, Found]]:
-    """The members of the object at `start`, repeated keys included, up to its end or its first damage."""
-    position = start + 1
+    """The whole members of the object at `start`, repeated keys included.
+
+    After damage, an indented object goes on at the next key of the same indent.
+    """
+    position, indent = start + 1, None
     while key := _MEMBER.match(text, position):
+        indent = indent or _indent(text, key.start(1))
         try:
             name = DECODER.decode(key[1])
             value, position = _decode(text, key.end())
+            # An unescaped quote ends a string early, and the end of the file may cut a number.
+            if not _AFTER_MEMBER.match(text, position) or limits.too_deep(value):
+                raise ValueError
         except ValueError:
-            return
-        if position == len(text) and not isinstance(value, (str, dict, list)):
-            return
-        if not limits.too_deep(value):
+            position = text.find(f'\n{" " * indent}"', key.end()) if indent else -1
+            if position < 0:
+                return
+        else:
             yield name, Found(value, key.start(1), position)
 
 
@@ -136,12 +146,7 @@ def _printed_dict(text: str, position: int) -> tuple[Any, int]:
     try:
         return DECODER.decode(json.dumps(dict(ast.literal_eval(text[position:end].rstrip("\r, "))))), end
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        raise _TooLooseError from None
-
-
-class _TooLooseError(ValueError):
-    def __str__(self) -> str:
-        return "this is not JSON, which needs double quotes"
+        raise ValueError("this is not JSON, which needs double quotes") from None
 
 
 def _describe(error: ValueError, text: str, position: int) -> str:
@@ -152,16 +157,25 @@ def _describe(error: ValueError, text: str, position: int) -> str:
         return f"this is not a JSON record: {excerpt!r}"
     if error.msg.startswith("Unterminated") or error.pos >= len(error.doc.rstrip()):
         return f"a record is cut off: {excerpt!r}"
+    if error.doc[: error.pos + 1].rstrip(" \t\r\n]}").endswith(",") and error.doc[error.pos] in ",]}":
+        return f"a record has a comma with nothing after it, on its line {error.lineno}: {excerpt!r}"
     return f"a record is cut off or is not valid JSON ({error.msg}, on its line {error.lineno}): {excerpt!r}"
 
 
 def _next_record(text: str, position: int, error: ValueError) -> int:
-    if isinstance(error, (_TooDeepError, _TooLooseError)):
-        position = text.find("\n", position)
-        if position < 0:
-            return len(text)
-    found = _RECORD_START.search(text, position + 1)
+    start = _past_brackets(text, position) if isinstance(error, _TooDeepError) else position + 1
+    found = _RECORD_START.search(text, start)
     return found.start() if found else len(text)
+
+
+def _past_brackets(text: str, position: int) -> int:
+    """Where the bracket at `position` closes, or else where a line starts with a new record."""
+    depth = 0
+    for token in _STRUCTURE.finditer(text, position):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if depth == 0 or token[0] == "\n":
+            return token.end()
+    return len(text)
 
 
 def _without_fragments(records: list[Found], text: str, known: Collection[str]) -> list[Found]:
@@ -180,9 +194,6 @@ def _without_fragments(records: list[Found], text: str, known: Collection[str]) 
         if found.is_sure or follows or any(2 * len(keys & shape) > len(keys | shape) for shape in usual):
             kept.append(found)
     return kept
-
-
-_SEPARATORS = re.compile(r"[\s,\[\]]*")
 
 
 def _only_separators(text: str, start: int, end: int) -> bool:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import logging
 import re
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from string import ascii_lowercase
 from typing import Any
 
 from punsuite.errors import InputError
@@ -14,7 +16,7 @@ from punsuite.files.json_rows import KEY, VALUE
 from punsuite.files.rows import DateText, Row, as_text, column_key, listed
 from punsuite.files.tables import recover_rows, split_sheet, tables_in
 from punsuite.record_format import check_records
-from punsuite.records import Puzzle, PuzzleSet
+from punsuite.records import Puzzle, PuzzleSet, split_id
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +25,7 @@ IMAGE_COLUMNS = (
     *("file_name", "file", "file_path", "path", "picture", "photo"),
 )
 ID_COLUMNS = ("subject_id", "id", "puzzle_id", "item_id", "question_id", "sample_id", "image_id", "pid", "qid", "uid")
-GOLD_COLUMNS = ("ground_truth", "gold", "gold_answer", "correct_answer", "solution", "target", "gt", "label")
+GOLD_COLUMNS = ("ground_truth", "gold", "gold_answer", "correct_answer", "gt")
 IMAGE_SUFFIX = re.compile(r"\.(?:png|jpe?g|jfif|webp|gif|bmp|tiff?|avif)$", re.IGNORECASE)
 
 # Each field of the record format, and the columns that can fill it, best first.
@@ -32,7 +34,7 @@ _COLUMNS = {
     "subject_id": (*ID_COLUMNS, KEY),
     "image": IMAGE_COLUMNS,
     "prompt": ("prompt", "question"),
-    "answers": ("answers", "answer", *GOLD_COLUMNS, "phrase", "pun", VALUE),
+    "answers": ("answers", *GOLD_COLUMNS, "answer", "ans", "solution", "target", "phrase", "pun", "label", VALUE),
     "aliases": ("aliases", "alias", "also_accept", "alternatives", "alternative_answers", "accepted_answers"),
     "test_queries": ("test_queries", "hops"),
     "multihop_reasoning": ("multihop_reasoning", "explanation", "explanations", "reasoning", "rationale"),
@@ -105,6 +107,7 @@ def _records(rows: list[Row], source: Path) -> list[Row]:
             f"{source} has no answer column (it has {', '.join(list(rows[0].values)[:12])}); the header should "
             "name at least `image` and `answer`"
         )
+    _warn_of_commas(rows)
     records = [Row(_record(row), row.place) for row in _without_footer(rows)]
     if not any(record.values.get("subject_id") not in (None, "") for record in records):
         _name_after_images(records, source)
@@ -112,12 +115,13 @@ def _records(rows: list[Row], source: Path) -> list[Row]:
 
 
 def _without_footer(rows: list[Row]) -> list[Row]:
-    """Notes under a table fill one cell, with words that name no image."""
+    """A note or a total under a table has no answer and names no image."""
     end = len(rows)
     while end > 1 and rows[end - 1].is_cells:
         cells = [cell.strip() for cell in rows[end - 1].values.values() if cell.strip()]
-        is_answer = bool(rows[end - 1].text(*_COLUMNS["answers"]))
-        if len(cells) != 1 or " " not in cells[0] or IMAGE_SUFFIX.search(cells[0]) or is_answer:
+        if rows[end - 1].text(*_COLUMNS["answers"]) or any(map(IMAGE_SUFFIX.search, cells)):
+            break
+        if not ((len(cells) == 1 and " " in cells[0]) or column_key(cells[0]) in ("total", "count", "sum")):
             break
         end -= 1
         logger.warning("%s was taken for a note, not a puzzle: %r", rows[end].place, cells[0][:60])
@@ -127,7 +131,9 @@ def _without_footer(rows: list[Row]) -> list[Row]:
 def _record(row: Row) -> dict[str, Any]:
     columns = {field: column for field, names in _COLUMNS.items() if (column := row.column(*names)) is not None}
     numbered = [name for name in row.values if _NUMBERED_ALIAS.fullmatch(column_key(name))]
-    record = {name: value for name, value in row.values.items() if name not in (*columns.values(), *numbered, KEY)}
+    lettered = [] if "options" in columns else _lettered_options(row)
+    used = (*columns.values(), *numbered, *lettered, KEY)
+    record = {name: value for name, value in row.values.items() if name not in used}
     record |= {field: row.values[column] for field, column in columns.items()}
     if isinstance(record.get("answers"), DateText):
         raise InputError(
@@ -136,6 +142,8 @@ def _record(row: Row) -> dict[str, Any]:
         )
     if row.is_cells:
         record = _from_cells({name: value.strip() for name, value in record.items() if value.strip()})
+    if options := {name.strip()[-1]: row.text(name) for name in lettered if row.text(name)}:
+        record["options"] = options
     if columns.get("subject_id") == KEY and IMAGE_SUFFIX.search(record["subject_id"]):
         record.setdefault("image", record.pop("subject_id"))
     for field in ("test_queries", "options"):
@@ -143,11 +151,39 @@ def _record(row: Row) -> dict[str, Any]:
             record[field] = unstringified(record[field])
     if isinstance(record.get("skills"), str):
         record["skills"] = split_cell(record["skills"], "\n|;,")
-    aliases = split_cell(record.pop("aliases", None), "\n|;,") or []
+    if row.is_cells and column_key(columns.get("answers", "")) == "answers" and "answers" in record:
+        record["answers"] = split_cell(record["answers"], "\n|;")
+    aliases = split_cell(record.pop("aliases", None), _alias_separators(row)) or []
     aliases = [*(aliases if isinstance(aliases, list) else [aliases]), *filter(None, map(row.text, numbered))]
     if aliases and record.get("answers") not in (None, "", []):
         record["answers"] = _with_aliases(record["answers"], aliases)
     return record
+
+
+def _alias_separators(row: Row) -> str:
+    """Where the answer has a comma of its own, so may its alias: "ready, set, go" must not accept "go"."""
+    return "\n|;" if "," in row.text(*_COLUMNS["answers"]) else "\n|;,"
+
+
+def _warn_of_commas(rows: list[Row]) -> None:
+    cells = [(row, row.get(*_COLUMNS["aliases"])) for row in rows if "," in _alias_separators(row)]
+    split = [
+        (row, cell) for row, cell in cells if isinstance(cell, str) and re.fullmatch(r"[^\n|;\[,]*,[^\n|;]*", cell)
+    ]
+    if split:
+        logger.warning(
+            "%s: %r is read as several aliases (%d such cells); if a comma is part of an alias, end the cell with ';'",
+            *(split[0][0].place, split[0][1][:60], len(split)),
+        )
+
+
+def _lettered_options(row: Row) -> list[str]:
+    """The columns `A`, `B`, ... or `option_a`, `option_b`, ..."""
+    for prefix in ("option_", "choice_", ""):
+        names = list(takewhile(bool, (row.column(prefix + letter) or "" for letter in ascii_lowercase)))
+        if len(names) > 1:
+            return names
+    return []
 
 
 def _from_cells(record: dict[str, Any]) -> dict[str, Any]:
@@ -170,11 +206,11 @@ def _with_aliases(answers: Any, aliases: list[Any]) -> list[Any]:
 
 
 def _name_after_images(records: list[Row], source: Path) -> None:
-    """Ids from file stems. Where different images share a stem, their whole paths tell them apart."""
+    """Ids from file stems. Where different images would become one subject, their whole paths tell them apart."""
     paths = [PurePosixPath(record.text("image").replace("\\", "/")) for record in records]
     if not any(path.name for path in paths):
         raise InputError(f"{source} has neither an id nor an image column; the header should name `image` and `answer`")
-    stems = Counter(IMAGE_SUFFIX.sub("", path.name) for path in set(paths))
+    stems = {path: IMAGE_SUFFIX.sub("", path.name) for path in paths}
+    subjects = Counter(split_id(stem)[0] for stem in stems.values())
     for record, path in zip(records, paths, strict=True):
-        stem = IMAGE_SUFFIX.sub("", path.name)
-        record.values["subject_id"] = stem if stems[stem] == 1 else str(path)
+        record.values["subject_id"] = stems[path] if subjects[split_id(stems[path])[0]] == 1 else str(path)

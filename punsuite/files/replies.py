@@ -34,7 +34,7 @@ DOUBTFUL_COLUMNS = ("final_answer", "answer", "text", "content", "result", "choi
 _IDS = (*ID_COLUMNS, "custom_id", KEY)
 _IMAGES = (*IMAGE_COLUMNS, "input_media")
 _MODELS = ("model", "model_name", "model_id")
-_GOLDS = tuple(name for name in GOLD_COLUMNS if name != "label")
+_GOLDS = (*GOLD_COLUMNS, "target", "solution")
 # Such as an image in base64.
 _LONGEST_KEPT = 20_000
 _ABSENT = object()
@@ -226,7 +226,7 @@ def _other(row: Row, names: Sequence[str], columns: Columns) -> SavedReply | Non
     if reply and reply.error:
         used.add(row.column(*ERROR_COLUMNS))
     return SavedReply(
-        id=_plain(row, ids) or ("" if columns.id else _plain(row, ("doc.subject_id", "doc.id"))),
+        id=_plain(row, ids) if columns.id else _usual_id(row),
         reply=reply,
         place=row.place,
         image="" if columns.id else _plain(row, _IMAGES)[:1000],
@@ -237,6 +237,14 @@ def _other(row: Row, names: Sequence[str], columns: Columns) -> SavedReply | Non
         doubtful=column if names is not REPLY_COLUMNS and not columns.response else "",
         fields={name: _storable(item) for name, item in row.values.items() if name not in used and _is_kept(item)},
     )
+
+
+def _usual_id(row: Row) -> str:
+    """The first id that is filled in, but `m00001_p2` under `id` says more than `m00001` under `subject_id`."""
+    ids = [text for name in _IDS if (text := _plain(row, (name,)))]
+    if not ids:
+        return _plain(row, ("doc.subject_id", "doc.id"))
+    return next((text for text in ids if text.startswith((f"{ids[0]}_p", f"{ids[0]}:"))), ids[0])
 
 
 def _is_kept(value: Any) -> bool:

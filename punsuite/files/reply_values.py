@@ -7,13 +7,13 @@ import math
 from typing import Any
 
 from punsuite.files.cells import unstringified
-from punsuite.files.rows import Row, as_text
+from punsuite.files.rows import DateText, Row, as_text, column_key
 from punsuite.reply import STATUSES, Reply
 
 FINISH_COLUMNS = ("finish_reason", "stop_reason")
 ERROR_COLUMNS = ("error", "error_message", "exception")
 _NO_ERROR = ("", "false", "none", "null", "nan", "n/a", "na", "no", "0", "-", "{}", "[]")
-_OUT_OF_TOKENS = ("length", "max_tokens", "max_output_tokens")
+_OUT_OF_TOKENS = ("length", "maxtokens", "maxoutputtokens", "finishreasonmaxtokens")
 _USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 
 
@@ -46,6 +46,8 @@ def other_reply(row: Row, value: Any) -> Reply | None:
     Beside a reply, `error` or `status: failed` alone may only mean a wrong answer, and leaving those out would raise
     the score. So a row that has a reply is a failure only if both say so.
     """
+    if isinstance(value, DateText):
+        return Reply(str(value), error="the spreadsheet turned this reply into a date; format its column as text")
     while isinstance(value, list) and len(value) == 1 and isinstance(value[0], (list, str)):
         value = value[0]
     reply = _from_api(value) or Reply(_text(value))
@@ -57,7 +59,7 @@ def other_reply(row: Row, value: Any) -> Reply | None:
     finish = row.text(*FINISH_COLUMNS) or reply.finish_reason
     return Reply(
         reply.text,
-        finish_reason="length" if (finish or "").lower() in _OUT_OF_TOKENS else finish,
+        finish_reason="length" if column_key(finish or "") in _OUT_OF_TOKENS else finish,
         error=(error or f"its status is {status}") if (error and broke) or (empty and (error or broke)) else None,
         reasoning=row.text("reasoning_content", "thinking") or reply.reasoning,
         usage=_usage(row.get("usage")) or reply.usage,

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
+
+_INVISIBLE = "\0\u200b\u200e\u200f\u2060\ufeff"
 
 
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Image Path` and `image_path` are the same column."""
-    return "".join(char for char in name.casefold() if char.isalnum())
+    return "".join(char for char in unicodedata.normalize("NFKC", name).casefold() if char.isalnum())
 
 
 class DateText(str):
@@ -65,7 +68,7 @@ def as_text(value: Any) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    return str(value).strip().strip(_INVISIBLE).strip()
 
 
 def listed(problems: list[str], most: int = 10) -> str:

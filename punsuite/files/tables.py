@@ -98,6 +98,9 @@ def _read_limited(stream: io.BufferedIOBase, path: Path) -> bytes:
 
 
 def _text_rows(text: str, path: Path, known: Collection[str]) -> Table:
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        # Pasted from a chat. The first line stays, empty, so that line numbers hold.
+        text = text[text.index("\n") :].rstrip()[:-3]
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     named_json, named_table = "json" in suffix, suffix in (".csv", ".tsv")
     if _JSON_START.match(text) or (not named_table and _JSON_LINE.search(text, 0, 2**20)):

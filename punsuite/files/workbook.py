@@ -52,16 +52,15 @@ def _lines(typed: Any, computed: Any, place: str) -> list[Line]:
     computed.reset_dimensions()
     rows = list(typed.iter_rows())
     if any(cell.data_type == "f" for row in rows for cell in row):
-        # A formula with no stored result is text that began with "=", written by a script.
-        rows = [
-            [
-                raw if result.value is None and result.data_type != "str" else result
-                for raw, result in zip(*pair, strict=True)
-            ]
-            for pair in zip(rows, computed.iter_rows(), strict=True)
-        ]
+        rows = [list(map(_result, *pair)) for pair in zip(rows, computed.iter_rows(), strict=True)]
     lines = (Line(f"{place}, row {number}", [_shown(cell) for cell in row]) for number, row in enumerate(rows, 1))
     return [line for line in lines if filled(line.cells)]
+
+
+def _result(typed: Any, computed: Any) -> Any:
+    """A formula that was never computed, or gave an error, is text that happened to begin with "="."""
+    has_none = computed.value is None and computed.data_type != "str"
+    return typed if has_none or computed.data_type == "e" else computed
 
 
 def _shown(cell: Any) -> str:

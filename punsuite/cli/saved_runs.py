@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.results import Summary
 from punsuite.run_folder import SAMPLES, SUMMARY, read_summary
 from punsuite.storage import digest
 
@@ -43,6 +44,15 @@ class SavedRun:
         stems = [path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem for path in self.paths]
         shared = stems[0] if len(set(stems)) == 1 else re.sub(r"[\W_]+[^\W_]*$", "", os.path.commonprefix(stems))
         return (self.paths[0].resolve().parent.name or "model") if shared.lower() in _GENERIC_NAMES else shared
+
+    def carry_over(self, summary: Summary) -> None:
+        """Give a new summary what only the live run could know, such as the digest of the images that it showed."""
+        summary.model_info, summary.run = dict(self.model_info), dict(self.run)
+        same_slice = all(self.data.get(key) == summary.data.get(key) for key in ("subjects", "offset", "subset"))
+        if same_slice and "images" in self.data:
+            summary.data["images"] = self.data["images"]
+        if self.signature not in (None, summary.signature):
+            logger.info("the data, prompt or scorers differ from those of the saved run, which had %s", self.signature)
 
 
 def find_saved_runs(paths: Sequence[Path], task: str | None) -> list[SavedRun]:
@@ -119,10 +129,12 @@ def _lmms_run(log: Path) -> SavedRun | None:
     named = _LMMS_LOG.fullmatch(log.name)
     if not named or not named[2].startswith("vpun"):
         return None
+    from punsuite.leaderboard.lmms_output import model_name
+
     run = SavedRun((log,), log.resolve().parent.name, named[2])
     try:
         results = json.loads(log.with_name(f"{named[1]}_results.json").read_bytes())
         heading = results["configs"][named[2]]["metadata"]["punsuite"]
-        return replace(run, model=results.get("model_name") or run.model, data=dict(heading["data"]))
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return replace(run, model=model_name(results["config"]), data=dict(heading["data"]))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return run
