@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from punsuite.metrics.hops.findings import Explanation, Finding
+from punsuite.normalise import same_answer
 from punsuite.records import Hop
 from punsuite.results import OUTCOMES
 
@@ -105,9 +106,21 @@ def _of_expected_category(hop: Hop, finding: Finding, labels: Sequence[str | Non
     return not declared or any(label in (None, hop.hop_type) for label in declared)
 
 
+def _concluded(explanation: Explanation, findings: Sequence[Finding]) -> list[Finding]:
+    """Giving the answer is the combining step, once all that it rests on is stated. It counts as the last step."""
+    hops, settled = explanation.puzzle.hops, list(findings)
+    for place, (hop, needs) in enumerate(zip(hops, prerequisites(hops), strict=True)):
+        gives = any(same_answer(form, right) for form in hop.accepted for right in explanation.puzzle.accepted)
+        grounded = bool(needs) and all(settled[other].verdict == "present" for other in needs)
+        if hop.hop_type == "multihop" and gives and grounded and settled[place].verdict == "missing":
+            settled[place] = Finding("present", (len(explanation.steps),))
+    return settled
+
+
 def score_chain(explanation: Explanation, findings: Sequence[Finding], *, correct: bool) -> ChainScore:
     """The scores of one explanation of a puzzle that has hops. `correct` says whether its answer was right."""
     hops = explanation.puzzle.hops
+    findings = _concluded(explanation, findings) if correct else findings
     verdicts = [finding.verdict for finding in findings]
     present = [verdict == "present" for verdict in verdicts]
     outcome = _outcome(correct, verdicts)
@@ -140,7 +153,7 @@ def score_chain(explanation: Explanation, findings: Sequence[Finding], *, correc
                 "category": hop.category,
                 "present": present[place],
                 "verdict": finding.verdict,
-                "evidence": None if step is None else explanation.steps[step],
+                "evidence": None if step is None else (*explanation.steps, explanation.answer)[step],
             }
         )
     return ChainScore(scores, records, outcome)

@@ -6,17 +6,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from punsuite.records import Puzzle
+from punsuite.normalise import words
+from punsuite.records import Hop, Puzzle
 
 Verdict = Literal["present", "missing", "contradicted"]
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """A reply's sentences about one puzzle. `labels` holds the hop type that the reply gave each step, if it did."""
+    """A reply's sentences about one puzzle, and the answer that it gave.
+
+    `labels` holds the hop type that the reply gave each step, where it gave one.
+    """
 
     puzzle: Puzzle
     steps: tuple[str, ...]
+    answer: str | None = None
     labels: tuple[str | None, ...] = ()
 
 
@@ -43,3 +48,14 @@ class Matcher(Protocol):
 
     def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
         """For each explanation, a finding for each of its puzzle's hops; or None where the matcher failed."""
+
+
+def statement(hop: Hop) -> str:
+    """The hop as a sentence, or its question and answer where the record has none."""
+    return hop.reasoning or " ".join((hop.question, *hop.accepted[:1]))
+
+
+def likeness(first: str, second: str) -> float:
+    """The share of their words that two sentences have in common."""
+    ours, theirs = set(words(first)), set(words(second))
+    return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))

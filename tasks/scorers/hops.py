@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from punsuite.metrics.hops import MATCHERS, Explanation, make_matcher, score_chain
+from punsuite.metrics.hops import MATCHER_SETTINGS, make_matcher, read_explanation, score_chain
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Scorer
 
 
 class HopScorer(Scorer):
-    settings = {"hop_matcher": f"what decides whether a sentence states a hop: {', '.join(MATCHERS)}"}
+    settings = MATCHER_SETTINGS
 
     def __init__(self, args: Mapping[str, str]) -> None:
         super().__init__(args)
@@ -26,7 +26,7 @@ class HopScorer(Scorer):
 
     def score(self, attempts: Sequence[Attempt]) -> None:
         attempts = [attempt for attempt in attempts if attempt.item.puzzle.hops]
-        explanations = [Explanation(attempt.item.puzzle, attempt.parsed.steps) for attempt in attempts]
+        explanations = [read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed) for attempt in attempts]
         for attempt, explanation, findings in zip(
             attempts, explanations, self.matcher.match(explanations), strict=True
         ):

@@ -1,25 +1,9 @@
-"""The rules matcher."""
+"""The rules matcher: a small grammar of what can be claimed about a picture.
 
-from __future__ import annotations
+`interpret` turns a hop into `claims`. `passage` turns a reply into sentences of `units`, with the `scope` of negations
+and doubts marked. Each claim gives its stance on each sentence, and `matcher` weighs them.
+"""
 
-from collections.abc import Mapping, Sequence
+from punsuite.metrics.hops.rules.matcher import RulesMatcher, assertions
 
-from punsuite.metrics.hops.findings import MISSING, Explanation, Finding
-from punsuite.normalise import mentions, same_answer
-from punsuite.records import Hop
-
-
-def _find(hop: Hop, explanation: Explanation) -> Finding:
-    steps = tuple(
-        place
-        for place, step in enumerate(explanation.steps)
-        if any(mentions(step, form) and not same_answer(step, form) for form in hop.accepted)
-    )
-    return Finding("present", steps) if steps else MISSING
-
-
-class RulesMatcher:
-    identity: Mapping[str, object] = {"matcher": "rules"}
-
-    def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
-        return [[_find(hop, explanation) for hop in explanation.puzzle.hops] for explanation in explanations]
+__all__ = ["RulesMatcher", "assertions"]

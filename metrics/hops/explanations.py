@@ -1,0 +1,59 @@
+"""A parsed reply as an explanation, with the types that it gave its own steps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from punsuite.metrics.hops.findings import Explanation
+from punsuite.normalise import same_answer, words
+from punsuite.parsing import extract_json, parse_reply, split_steps
+from punsuite.records import Puzzle
+from punsuite.reply import ParsedReply
+
+_TYPE_KEYS = ("type", "hop type", "step type", "category", "kind")
+_SPELLINGS = {"recogni": "recognition", "spatial": "spatial", "linguistic": "linguistic", "multi": "multihop", "combin": "multihop"}
+_HEADING = re.compile(r"\W{0,3}(recognition|spatial|linguistic|multi-?hop)(?: (?:hop|step))? ?[:)\]]", re.IGNORECASE)
+_DEEPEST = 6
+
+
+def _hop_type(label: str) -> str:
+    """A label that is none of the hop types is kept, so that it matches no hop."""
+    return next((kind for start, kind in _SPELLINGS.items() if start in label.lower()), label)
+
+
+def _typed_texts(value: object, depth: int = 0) -> Iterator[tuple[str, str]]:
+    """The texts within each JSON object that declares a type, with that type."""
+    if depth > _DEEPEST:
+        return
+    if isinstance(value, dict):
+        label = next((item for key, item in value.items() if " ".join(words(str(key))) in _TYPE_KEYS), None)
+        if isinstance(label, str) and label.strip():
+            yield from ((item, _hop_type(label)) for item in value.values() if isinstance(item, str) and item != label)
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _typed_texts(item, depth + 1)
+
+
+def _labels(response: str, steps: tuple[str, ...]) -> tuple[str | None, ...]:
+    typed = [("".join(words(text)), kind) for text, kind in _typed_texts(extract_json(response))] if "{" in response else []
+    labels: list[str | None] = []
+    start = 0
+    for step in steps:
+        heading, key = _HEADING.match(step), "".join(words(step))
+        # Steps keep the order of the objects that they came from, and one object may hold several.
+        source = next((at for at in range(start, min(len(typed), start + 8)) if key and key in typed[at][0]), None)
+        start = start if source is None else source
+        labels.append(typed[source][1] if source is not None else _hop_type(heading[1]) if heading else None)
+    return tuple(labels)
+
+
+def read_explanation(puzzle: Puzzle, response: str, parsed: ParsedReply | None = None) -> Explanation:
+    """`parsed` saves parsing the response again."""
+    parsed = parsed or parse_reply(response)
+    steps = parsed.steps
+    # A reply of one short sentence is taken whole as its answer, though it may state a hop.
+    if not steps and parsed.answer and same_answer(response, parsed.answer):
+        steps = () if any(same_answer(response, form) for form in puzzle.accepted) else split_steps(response)
+    return Explanation(puzzle, steps, parsed.answer, _labels(response, steps))

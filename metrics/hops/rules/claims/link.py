@@ -1,0 +1,173 @@
+"""Some words lead to another: pear sounds like pair, GESG rearranges to EGGS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from punsuite.metrics.hops.rules.cast import Cast
+from punsuite.metrics.hops.rules.claims.shown import is_foreign
+from punsuite.metrics.hops.rules.passage import Sentence, Stance
+from punsuite.metrics.hops.rules.referents import antecedent, noun_after
+from punsuite.metrics.hops.rules.scope import is_nominal, series
+from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+
+# An operation on letters has to be named, or shown by giving the letters before and after.
+_OPERATIONS = ("anagram", "reverse", "remove", "swap")
+_READ_OFF = ("read", "reads", "says", "spell", "spells", "say")
+_REACH = 14
+
+
+def in_order(units: Sequence[Unit], sources: Sequence[int]) -> bool | None:
+    """Whether the sources are joined in their order. None where the sentence lacks one, or gives no order."""
+    places = [place for place, unit in enumerate(units) if unit.role == "entity" and unit.entity in sources]
+    said = [units[place].entity for place in places]
+    if set(said) != set(sources):
+        return None
+    wanted = list(dict.fromkeys(sources))
+    if len(wanted) == 2:
+        first = next(index for index in range(1, len(said)) if said[index] != said[index - 1])
+        between = units[places[first - 1] + 1 : places[first]]
+        adds = at(units, places[first - 1] - 1).text.startswith("add") or any(
+            unit.text.startswith(("add", "append", "attach")) for unit in units[: places[first - 1]][-3:]
+        )
+        if any(unit.senses.get("rel") == "right" and "use" not in unit.senses for unit in between):
+            return said[first] == wanted[0]
+        if adds and any(unit.text in ("to", "onto") for unit in between):
+            return True
+    remaining = iter(said)
+    return all(source in remaining for source in wanted)
+
+
+@dataclass(frozen=True)
+class Link:
+    """`sources` and `target` are entities of the cast. With `ordered`, the sources are read one after another.
+
+    A `clue` is a trait or a relation that may stand as the source, in any words: "crossed out" stands for "less".
+    """
+
+    cast: Cast
+    sources: tuple[int, ...]
+    manner: str
+    target: int
+    ordered: bool = True
+    clue: tuple[str, str] | None = None
+
+    def _has_sources(self, sentence: Sentence, target: int, manners: set[str]) -> bool:
+        """Whether the sentence starts from the sources: by name, or by pointing back to them."""
+        units = sentence.units
+        named = {unit.entity for unit in units if unit.role == "entity" and not unit.unasserted}
+        if self.sources and named >= set(self.sources):
+            return True
+        if self.clue:
+            dimension, value = self.clue
+            said = {unit.senses.get(dimension) for unit in units} - {None}
+            earlier = {unit.senses.get(dimension) for unit in sentence.earlier}
+            if said or value in earlier or not self.sources:
+                return value in (said or earlier) or any("alias" in unit.senses for unit in units)
+        before = [unit for unit in units[:target] if unit.role in SPECIFIC and not unit.negated]
+        after = [unit for unit in units[target + 1 :] if unit.role == "name" and unit.clause == units[target].clause]
+        strangers = [unit for unit in before + after if unit.role != "thing" and is_foreign(unit, self.cast)]
+        strangers += [unit for unit in units[:target] if unit.role in ("word", "thing") and self._stands_alone(units, unit)]
+        if strangers and self.manner not in _OPERATIONS:
+            return False
+        if not self.sources:
+            return True
+        if all(map(sentence.names, self.sources)):
+            last = antecedent(sentence, target)
+            return len(self.sources) > 1 or last is None or last.entity in self.sources or bool(manners - {"any"})
+        met = any(is_foreign(unit, self.cast) and unit.role == "name" for unit in sentence.earlier)
+        points = any(unit.role in ("pronoun", "label", "vague", "aspect") or "pointer" in unit.senses for unit in units)
+        said_how = self.manner in manners and self.manner != "any"
+        return said_how and not met and (points or "join" in manners or self.manner in _OPERATIONS)
+
+    def _stands_alone(self, units: Sequence[Unit], unit: Unit) -> bool:
+        """An unknown word where a source should be: "wasp plus leaf", "bear sounds like pair"."""
+        place = next(index for index, other in enumerate(units) if other is unit)
+        following = at(units, place + 1)
+        joined = "link" in following.senses or following.role in ("and", "be") or at(units, place - 1).text in ("+", "plus", "followed by")
+        return joined and is_foreign(unit, self.cast)
+
+    def _is_glossed(self, units: Sequence[Unit], target: int) -> bool:
+        """As in "pear (pair)" and "the pear is 'pair'"."""
+        before = [unit for unit in units[max(0, target - 4) : target] if unit.role not in ("adverb", "det", "label")]
+        joiner = before[-1] if before else None
+        if joiner is None or not (joiner.text in ("(", ":", "—", "for", "/", "as", "or") or joiner.role == "be"):
+            return False
+        source = next((unit for unit in reversed(before[:-1]) if unit.role not in ("mark", "relative")), None)
+        return source is not None and source.role == "entity" and source.entity in self.sources
+
+    def _stance(self, sentence: Sentence, target: int) -> Stance | None:
+        units, unit = sentence.units, sentence.units[target]
+        near = units[max(0, target - _REACH) : target + _REACH]
+        links = [other for other in near if "link" in other.senses and not other.unasserted]
+        manners = {other.senses["link"] for other in links if not other.negated or other.clause == unit.clause}
+        if any("infers" in other.senses for other in units[:target]) and len(self.sources) > 1:
+            manners.add("any")
+        if (not manners and not self._is_glossed(units, target)) or not self._has_sources(sentence, target, manners):
+            return None
+        members, alternatives = series(units, target, is_nominal)
+        foreign = [member for member in members if is_foreign(member, self.cast) and not member.negated]
+        guessed = alternatives and any(m.entity is None and not m.negated or m.role == "answer" and not m.right for m in members)
+        if guessed or len(foreign) > 1:
+            return None
+        said = manners & set(_OPERATIONS)
+        if self.manner in _OPERATIONS and self.manner not in said:
+            named = bool(self.sources) and all(any(u.entity == s for u in units) for s in self.sources)
+            if said - {"remove", "swap"} or not (named or self._shows_letters(units)):
+                return Stance.DIFFERS if said - {"remove", "swap"} else None
+        elif self.manner == "sound" and said & {"anagram", "reverse"} and "sound" not in manners:
+            return None
+        own = [other for other in links if other.clause == unit.clause and other.senses["link"] != "remove"]
+        denied = [other for other in own if other.negated]
+        if unit.negated and self.manner != "remove" or denied and len(denied) == len(own):
+            return Stance.DENIES if not denied or any(o.senses["link"] in (self.manner, "any") for o in denied) else None
+        if self.ordered and len(self.sources) > 1 and in_order(units, self.sources) is False:
+            return Stance.DENIES
+        if self.manner in ("remove", "swap") and self._changes_otherwise(units, target):
+            return Stance.DIFFERS
+        if self._leads_elsewhere(units) and unit.role == "answer":
+            return None
+        return Stance.MENTIONS if unit.role == "answer" and unit.entity != self.target else Stance.STATES
+
+    def _changes_otherwise(self, units: Sequence[Unit], target: int) -> bool:
+        """Whether the sentence changes other letters, or changes the target into the source."""
+        letters = [unit.text for unit in units if unit.role == "name" and len(unit.text) == 1 and not unit.negated]
+        if any(letter not in self.cast.known for letter in letters):
+            return True
+        gives = [place for place, unit in enumerate(units) if unit.senses.get("link") == "any" and unit.role == "verb"]
+        result = at(units, (noun_after(units, gives[-1] + 1) or -1)) if gives else None
+        turned = result is not None and result.entity in self.sources and target < gives[-1]
+        return turned and any(unit.senses.get("link") == self.manner for unit in units[: gives[-1]])
+
+    def _shows_letters(self, units: Sequence[Unit]) -> bool:
+        """Whether the sentence gives the target's letters in another order."""
+        key = self.cast.entities[self.target].key
+        return any(unit.role == "name" and unit.text != key and sorted(unit.text) == sorted(key) for unit in units)
+
+    def _leads_elsewhere(self, units: Sequence[Unit]) -> bool:
+        """Whether the same operation on the same sources is said to give another word."""
+        named = {unit.entity for unit in units if unit.role == "entity"}
+        manners = {unit.senses.get("link") for unit in units}
+        if self.target in named or not named >= set(self.sources):
+            return False
+        if self.manner not in manners and not (len(self.sources) > 1 and manners & {"join", "sound"}):
+            return False
+        last = max((place for place, unit in enumerate(units) if unit.role == "entity"), default=-1)
+        for place in range(last + 1, len(units)):
+            unit = units[place]
+            if unit.senses.get("link") in (self.manner, "any", "sound") and not (unit.negated or unit.unasserted):
+                head = noun_after(units, place + 1)
+                result = at(units, place + 1 if head is None else head)
+                if is_foreign(result, self.cast) and (result.role != "thing" or at(units, place + 1).text != "a"):
+                    return True
+        return False
+
+    def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
+        for sentence in passage:
+            for place, unit in enumerate(sentence.units):
+                holds = unit.entity == self.target or (unit.right and self.target in unit.holds)
+                if holds and not unit.unasserted and (stance := self._stance(sentence, place)):
+                    yield sentence.step, stance
+            if self._leads_elsewhere(sentence.units):
+                yield sentence.step, Stance.DIFFERS

@@ -1,0 +1,94 @@
+"""The clues, taken together, give the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from punsuite.metrics.hops.rules.cast import Cast
+from punsuite.metrics.hops.rules.claims.link import in_order
+from punsuite.metrics.hops.rules.claims.shown import is_foreign
+from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance
+from punsuite.metrics.hops.rules.scope import is_nominal, series
+from punsuite.metrics.hops.rules.tokens import singular
+from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+
+_IN_SEQUENCE = ("+", "plus", "followed by", "then", "and then")
+
+
+@dataclass(frozen=True)
+class Punchline:
+    """`pieces` are the entities that the answer is made of, in its order, and `clues` the traits and relations in it.
+
+    `implied` are claims that the answer itself makes, as "man overboard" puts MAN above BOARD. `literal` says that
+    the picture acts the answer out.
+    """
+
+    cast: Cast
+    pieces: tuple[int, ...]
+    clues: frozenset[tuple[str, str]]
+    implied: tuple[Claim, ...] = ()
+    literal: bool = False
+
+    def _signals(self, units: Sequence[Unit]) -> set[object]:
+        """The distinct clues that these units bring up."""
+        found: set[object] = set()
+        for unit in units:
+            if unit.role == "entity":
+                found.add(unit.entity)
+            elif unit.role in (*SPECIFIC, "word"):
+                word = singular(unit.text)
+                if word in self.cast.shown or len(word) > 2 and any(word in key for key in self.cast.answer_keys):
+                    found.add(word)
+            else:
+                found |= self.clues & unit.senses.items()
+        return found
+
+    def _has_wrong_piece(self, units: Sequence[Unit]) -> bool:
+        for place, unit in enumerate(units):
+            added = {at(units, place - 1).text, at(units, place + 1).text} & set(_IN_SEQUENCE[:3])
+            if added and is_foreign(unit, self.cast) and not self._signals([unit]) and len(self.cast.shown) > 0:
+                return True
+        return False
+
+    def _is_misordered(self, units: Sequence[Unit]) -> bool:
+        places = [place for place, unit in enumerate(units) if unit.role == "entity" and unit.entity in self.pieces]
+        if len(places) != len(self.pieces) or len(places) < 2:
+            return False
+        joiners = [unit for unit in units[places[0] : places[-1]] if unit.role not in ("entity", "det", "label")]
+        chained = all(unit.text in (*_IN_SEQUENCE, ",") for unit in joiners) and any(u.text != "," for u in joiners)
+        return chained and in_order(units, self.pieces) is False
+
+    def _stance(self, sentence: Sentence, place: int, elsewhere: set[object]) -> Stance | None:
+        units, answer = sentence.units, sentence.units[place]
+        members, alternatives = series(units, place, is_nominal)
+        rivals = [member for member in members if not (member.right or member.negated or member.role == "entity")]
+        if answer.unasserted or (alternatives and rivals) or sum(rival.role != "word" for rival in rivals) > 2:
+            return None
+        if answer.negated:
+            return Stance.DIFFERS
+        if self._is_misordered(units) or self._has_wrong_piece(units):
+            return Stance.DIFFERS
+        if any(stance == Stance.DENIES for claim in self.implied for _, stance in claim.stances([sentence])):
+            return Stance.DIFFERS
+        here = self._signals(units)
+        described = any(unit.trait or ("rel" in unit.senses and "needs" not in unit.senses) for unit in units)
+        links = any("link" in unit.senses or "infers" in unit.senses for unit in units)
+        joins = any(unit.senses.get("link") in ("join", "sound") for unit in units)
+        enough = min(2, max(1, len(self.pieces) + len(self.clues)))
+        if len(here) >= enough or (here and (described or (joins and not self._is_partial(units)))):
+            return Stance.STATES
+        if links and len(here | elsewhere) >= enough:
+            return Stance.STATES
+        acted = self.literal and any(unit.text.startswith(("literal", "act")) for unit in units)
+        return Stance.STATES if acted else None
+
+    def _is_partial(self, units: Sequence[Unit]) -> bool:
+        return any(unit.role == "name" and is_foreign(unit, self.cast) and not self._signals([unit]) for unit in units)
+
+    def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
+        elsewhere = set().union(*(self._signals(sentence.units) for sentence in passage))
+        for sentence in passage:
+            for place, unit in enumerate(sentence.units):
+                if unit.right and (stance := self._stance(sentence, place, elsewhere)):
+                    yield sentence.step, stance

@@ -1,0 +1,113 @@
+"""The picture shows a word or a thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from punsuite.metrics.hops.rules.cast import Cast
+from punsuite.metrics.hops.rules.passage import Sentence, Stance
+from punsuite.metrics.hops.rules.referents import noun_after
+from punsuite.metrics.hops.rules.scope import is_nominal, series
+from punsuite.metrics.hops.rules.tokens import singular
+from punsuite.metrics.hops.rules.units import Unit, at
+
+# Naming this many things that are not there is guessing, not looking.
+_TOO_MANY_IN_A_LIST = 3
+_TOO_MANY_IN_A_REPLY = 5
+_READING = ("reads", "read", "says", "say", "spell", "spells", "spell out", "spells out", "reading", "saying")
+
+
+def is_foreign(unit: Unit, cast: Cast) -> bool:
+    """A word or thing that the puzzle's record never mentions."""
+    return unit.role in ("name", "thing", "word") and singular(unit.text) not in cast.known
+
+
+def _said_absent(units: Sequence[Unit], place: int) -> bool:
+    """As in "a bee is not shown" and "the bee is missing"."""
+    rest = [unit for unit in units[place + 1 : place + 6] if unit.clause == units[place].clause]
+    if not rest or rest[0].role not in ("be", "modal"):
+        return False
+    said = [unit for unit in rest if unit.role not in ("be", "modal", "adverb", "not")]
+    if not said:
+        return rest[-1].role == "not"
+    if said[0].text in ("missing", "absent"):
+        return not said[0].negated
+    of_being_there = "perceives" in said[0].senses and "like" not in said[0].text or said[0].text in ("there", "here")
+    ends = said[0].text in ("appear", "written", "in", "found") and all(u.role in ("det", "scenery") for u in said[1:])
+    return said[0].negated and (of_being_there or ends)
+
+
+def _introduced_as_seen(units: Sequence[Unit], place: int) -> bool:
+    """Whether the noun phrase that ends at `place` is what the picture is said to show."""
+    for earlier in range(place - 1, max(-1, place - 10), -1):
+        unit = units[earlier]
+        if "perceives" in unit.senses or unit.text in (*_READING, "contains", "contain"):
+            return all(other.role != "entity" or other.clause != unit.clause for other in units[:earlier])
+        if unit.role == "be":
+            subject = at(units, earlier - 1 - (at(units, earlier - 1).role in ("not", "verb", "modal")))
+            return subject.role in ("label", "scenery", "vague", "pronoun", "person") or subject.text == "this"
+        if unit.text == "of" and at(units, earlier - 1).role in ("scenery", "vague"):
+            continue
+        if not (unit.is_modifier or unit.role in ("label", "scenery", "vague", "not", "and") or is_nominal(unit)):
+            return False
+    return False
+
+
+@dataclass(frozen=True)
+class Shown:
+    cast: Cast
+    entity: int
+
+    def _is_the_right_sort(self, units: Sequence[Unit], place: int) -> bool:
+        """The word MAN is not a man, nor is a bee the word BEE."""
+        unit, before = units[place], at(units, place - 1)
+        if self.cast.entities[self.entity].written:
+            return unit.named or before.text not in ("a", "an") or not unit.text.isalpha() or len(unit.text) == 1
+        return not (before.text in ("word", "text") and _introduced_as_seen(units, place))
+
+    def _stance(self, units: Sequence[Unit], place: int) -> Stance | None:
+        unit = units[place]
+        seen = _introduced_as_seen(units, place)
+        if _said_absent(units, place):
+            return Stance.DENIES
+        if unit.negated:
+            denial = at(units, place - 1).role == "not" or at(units, place - 2).role == "not"
+            return Stance.DIFFERS if seen or denial else None
+        members, alternatives = series(units, place, is_nominal)
+        foreign = [member for member in members if is_foreign(member, self.cast)]
+        if (alternatives and foreign) or len(foreign) >= _TOO_MANY_IN_A_LIST:
+            return None
+        heard = at(units, place - 1).senses.get("link") == "sound" and at(units, place - 1).text not in _READING
+        if heard or not self._is_the_right_sort(units, place):
+            return None
+        goes_on = any(other.role == "answer" or other.senses.get("link") not in (None, "any") for other in units)
+        return Stance.MENTIONS if goes_on and not seen else Stance.STATES
+
+    def _seen_instead(self, units: Sequence[Unit]) -> Iterator[str]:
+        role = "name" if self.cast.entities[self.entity].written else "thing"
+        for place, unit in enumerate(units):
+            labelled = unit.role == "thing" and at(units, place - 1).role == "label"
+            if ("name" if labelled else unit.role) != role or unit.negated or unit.unasserted:
+                continue
+            if is_foreign(unit, self.cast) and _introduced_as_seen(units, place) and noun_after(units, place) == place:
+                yield unit.text
+
+    def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
+        instead = {sentence.step: set(self._seen_instead(sentence.units)) for sentence in passage}
+        rivals = set().union(*instead.values())
+        guessing = len(rivals) >= _TOO_MANY_IN_A_REPLY and sum(map(bool, instead.values())) >= 0.6 * len(passage) > 2
+        found = [
+            (sentence.step, stance)
+            for sentence in passage
+            for place, unit in enumerate(sentence.units)
+            if unit.role == "entity" and unit.entity == self.entity and not unit.unasserted and not guessing
+            if (stance := self._stance(sentence.units, place))
+        ]
+        if any(stance in (Stance.STATES, Stance.MENTIONS) for _, stance in found):
+            # Naming another thing as well takes nothing away.
+            yield from ((step, stance) for step, stance in found if stance != Stance.DIFFERS)
+            return
+        yield from found
+        if not any(unit.entity == self.entity for sentence in passage for unit in sentence.units if unit.role == "entity"):
+            yield from ((step, Stance.DIFFERS) for step, names in instead.items() if names)

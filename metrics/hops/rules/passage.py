@@ -1,0 +1,68 @@
+"""A reply as the claims read it, and the stances that its sentences take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from punsuite.metrics.hops.rules.cast import Cast
+from punsuite.metrics.hops.rules.salad import is_salad
+from punsuite.metrics.hops.rules.scope import mark_scopes
+from punsuite.metrics.hops.rules.tokens import Token, tokenise
+from punsuite.metrics.hops.rules.units import Unit, read_units
+
+# Work within a sentence may grow faster than its length, so a runaway sentence is read in pieces.
+_LONGEST_SENTENCE = 120
+_MEMORY = 2
+
+
+class Stance(Enum):
+    STATES = "states the claim"
+    MENTIONS = "states it on the way to something else"
+    DIFFERS = "says something else in its place, which could also be true"
+    DENIES = "cannot be true together with it"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`earlier` has the units of the sentences just before it, where its pronouns may point."""
+
+    step: int
+    units: Sequence[Unit]
+    earlier: Sequence[Unit] = ()
+
+    def names(self, entity: int) -> bool:
+        return any(unit.role == "entity" and unit.entity == entity for unit in (*self.earlier, *self.units))
+
+
+class Claim(Protocol):
+    def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
+        """Each step that bears on the claim, with its stance."""
+
+
+def read_sentence(tokens: Sequence[Token], cast: Cast) -> list[Unit]:
+    units = read_units(tokens, cast)
+    mark_scopes(units)
+    return units
+
+
+def _keywords_line_by_line(sentences: Sequence[Sequence[Unit]]) -> bool:
+    bare = sum(len(units) == 1 or (len(units) == 2 and units[0].role == "det") for units in sentences)
+    return bare >= 3 and bare >= 0.6 * len(sentences)
+
+
+def read_passage(steps: Sequence[str], cast: Cast) -> list[Sentence]:
+    """The sentences that say something. Heaps of keywords are left out."""
+    pieces = [
+        (step, read_sentence(tokens[start : start + _LONGEST_SENTENCE], cast))
+        for step, tokens in enumerate(map(tokenise, steps))
+        for start in range(0, len(tokens), _LONGEST_SENTENCE)
+    ]
+    shortest = 3 if _keywords_line_by_line([units for _, units in pieces]) else 0
+    passage: list[Sentence] = []
+    for step, units in pieces:
+        if len(units) >= shortest and not is_salad(units):
+            passage.append(Sentence(step, units, [unit for before in passage[-_MEMORY:] for unit in before.units]))
+    return passage

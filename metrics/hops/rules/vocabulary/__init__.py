@@ -1,0 +1,1 @@
+"""The English that the rules matcher knows. `phrases` explains the notation."""
