@@ -18,6 +18,7 @@ from typing import Any
 from punsuite import __version__
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.model_choice import ModelChoice
+from punsuite.harness.workarounds import import_lmms_eval
 from punsuite.results import Sample, Summary
 from punsuite.run_folder import slug, write_run
 from punsuite.storage import write_jsonl
@@ -35,6 +36,7 @@ def is_main_rank() -> bool:
 
 def evaluate(choice: ModelChoice, plans: Sequence[Plan], output: Path) -> list[Summary]:
     """Evaluate a model, and store each task's run as it ends. Ranks other than the first return nothing."""
+    check_backend(choice.backend)
     _quiet_lmms_eval()
     model = _load(choice, output)
     name = choice.given_name or getattr(model, "model_name", None) or choice.backend
@@ -48,6 +50,8 @@ def evaluate(choice: ModelChoice, plans: Sequence[Plan], output: Path) -> list[S
 
 
 def check_backend(name: str) -> None:
+    """The first use of lmms-eval in a run."""
+    import_lmms_eval()
     from lmms_eval.models import MODEL_REGISTRY_V2
 
     known = MODEL_REGISTRY_V2.list_model_names()
@@ -72,7 +76,6 @@ def _load(choice: ModelChoice, output: Path) -> Any:
 
     from punsuite.harness.rounds import batched_rounds
 
-    check_backend(choice.backend)
     flags = {"batch_size": choice.batch_size, "device": choice.device}
     args = {**{key: value for key, value in flags.items() if value}, **choice.args}
     try:

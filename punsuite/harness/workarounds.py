@@ -2,10 +2,34 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
+import sys
 from collections.abc import Mapping
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+
+
+class _OnFirstUse(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(importlib.import_module(self.__name__), name)
+
+
+def import_lmms_eval() -> None:
+    """Import lmms-eval's registry without `evaluate`, until it needs that for a metric from the hub.
+
+    `evaluate` brings in transformers' pipelines, torchvision and SciPy: half of the import time.
+    """
+    if "evaluate" in sys.modules:
+        return
+    sys.modules["evaluate"] = _OnFirstUse("evaluate")
+    try:
+        importlib.import_module("lmms_eval.api.registry")
+    finally:
+        del sys.modules["evaluate"]
 
 
 def loading_context(task: str) -> tuple[bool, Path | None]:

@@ -26,3 +26,7 @@ def test_wrapping_the_task_index_is_needed():
 
 def test_filling_the_filter_registry_directly_is_needed():
     assert registry.FILTER_REGISTRY is not filters.FILTER_REGISTRY
+
+
+def test_deferring_evaluate_is_needed():
+    assert "\nimport evaluate" in inspect.getsource(registry)
