@@ -125,6 +125,14 @@ def text_of(record: object, key: str) -> str:
     return str(value).strip()
 
 
+def number_of(record: object, key: str) -> str:
+    """The field `key` as a whole number's digits, however a spreadsheet has saved it."""
+    found = re.fullmatch(r"(\d{1,9})(\.0+)?", text := text_of(record, key))
+    if not found:
+        raise RecordError(f"'{key}' should be a whole number, not {text!r}")
+    return str(int(found[1]))
+
+
 def answers_from(label: str) -> tuple[tuple[Answer, ...], dict[str, str]]:
     """`A/B` accepts either, and a closing note in brackets is set aside. Also returns the fields that keep both."""
     note = _NOTE.search(label)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from punsuite.data_builders.importers.benchmark import Benchmark, Reading, RecordError, table_rows, text_of
+from punsuite.data_builders.importers.benchmark import Benchmark, Reading, RecordError, number_of, table_rows, text_of
 from punsuite.records import Answer, Puzzle
 
 _EXPLANATIONS = "annotations_100.tsv"
@@ -42,9 +42,9 @@ def _references(reading: Reading) -> dict[str, tuple[str, ...]]:
     references: dict[str, tuple[str, ...]] = {}
     for place, row in table_rows(reading.root, _EXPLANATIONS, ("Question", *_PEOPLE)):
         with reading.record(place):
-            number = text_of(row, "Question")
-            if not number.isdecimal() or number in references:
-                raise RecordError(f"'Question' should be a problem's number, used once, not {number!r}")
+            number = number_of(row, "Question")
+            if number in references:
+                raise RecordError(f"problem {number} has an earlier row")
             references[number] = tuple(filter(None, (row[person] for person in _PEOPLE)))
     return references
 

@@ -13,6 +13,7 @@ from punsuite.data_builders.importers.benchmark import (
     json_records,
     text_of,
 )
+from punsuite.files.rows import as_text
 from punsuite.records import SKILLS, Puzzle
 
 _ANSWERS = "dataset/answers.json"
@@ -41,9 +42,9 @@ def _captions(reading: Reading) -> dict[str, str]:
 
 
 def _skills(numbers: object) -> tuple[str, ...]:
-    if not isinstance(numbers, list) or any(str(number) not in _SKILL_CODES for number in numbers):
+    if not isinstance(numbers, list) or any(as_text(number) not in _SKILL_CODES for number in numbers):
         raise RecordError(f"'skills' should list numbers from 0 to {len(SKILLS) - 1}, not {numbers!r}")
-    return tuple(dict.fromkeys(_SKILL_CODES[str(number)] for number in numbers))
+    return tuple(dict.fromkeys(_SKILL_CODES[as_text(number)] for number in numbers))
 
 
 BENCHMARK = Benchmark(

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from punsuite.data_builders.importers.benchmark import (
     NO_LICENCE,
     Benchmark,
     Reading,
-    RecordError,
     answers_from,
+    number_of,
     table_rows,
     text_of,
 )
@@ -21,11 +19,9 @@ _WORKBOOK = "Rebus Puzzle.xlsx"
 def _read(reading: Reading) -> None:
     for place, row in table_rows(reading.root, _WORKBOOK, ("Number", "Ans")):
         with reading.record(place):
-            number = re.fullmatch(r"0*(\d+)(\.0+)?", text_of(row, "Number"))
-            if not number:
-                raise RecordError(f"'Number' should be a whole number, not {row['Number']!r}")
+            number = number_of(row, "Number")
             answers, extra = answers_from(text_of(row, "Ans"))
-            reading.add(Puzzle(number[1], answers, reading.image(f"puzzle_{number[1]}.png"), extra=extra))
+            reading.add(Puzzle(number, answers, reading.image(f"puzzle_{number}.png"), extra=extra))
 
 
 BENCHMARK = Benchmark(

@@ -9,6 +9,7 @@ from punsuite.tasks.conversation import messages
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import make_plan
 from tests.support.benchmark_sources import make_source
+from tests.support.mock_server import MockServer
 
 TASKS = [spec.name for spec in find_tasks(["vpun_puzzled*", "vpun_benchmarks", "vpun_math"])]
 
@@ -100,6 +101,15 @@ def test_reasoning_takes_the_best_reference_whatever_the_notation(plan):
     reply = r"Since $\angle A = 90^\circ$ and $\frac{1}{2} \times 90 = 45$, problem 3 comes to −5." + "\nAnswer: -5"
     found = scores(plan("vpun_math_reasoning"), "3", reply)
     assert [found[name] for name in ("bleu", "rougeL", "accuracy")] == pytest.approx([1, 1, 1])
+
+
+def test_a_judge_rates_maths_reasoning_by_the_rubric(plan, tmp_path, monkeypatch):
+    monkeypatch.setenv("PUNSUITE_CACHE", str(tmp_path / "cache"))
+    with MockServer(lambda call: "Logic: medium\nCorrectness: correct\nReadability: high") as server:
+        settings = {"judge_model": "judge", "judge_base_url": server.url}
+        rated = plan("vpun_math_reasoning", metrics=("rubric",), metric_args=settings)
+        assert scores(rated, "8", "The angles are equal.\nAnswer: B")["rubric"] == pytest.approx(0.75)
+    assert "(B) 45" in server.calls[0].text and "angle B" in server.calls[0].text
 
 
 def test_no_prompt_of_a_real_set_gives_an_answer_away(shared_data):

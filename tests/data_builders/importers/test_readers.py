@@ -111,6 +111,14 @@ def test_columbus_refuses_a_key_that_contradicts_the_options(tmp_path):
     assert "option A is 'once in a blue moon'" in read("columbus", root).problems[0]
 
 
+def test_numbers_may_have_been_saved_with_a_point(tmp_path):
+    puzzled, table = make_source("puzzled", tmp_path), make_source("mathvista", tmp_path) / "annotations_100.tsv"
+    edit_json(puzzled / "dataset" / "answers.json", lambda records: records[0].update(skills=[9.0, 0.0]))
+    table.write_bytes(table.read_bytes().replace(b"\n0\t", b"\n0.0\t"))
+    assert read("puzzled", puzzled).puzzles["1"].skills == ("TR", "AN")
+    assert len(read("mathvista", table).puzzles["3"].references) == 4
+
+
 def test_a_missing_column_is_named(tmp_path):
     table = make_source("rebus", tmp_path) / "data.csv"
     table.write_text(table.read_text().replace("Solution", "Result"))
