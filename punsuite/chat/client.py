@@ -28,6 +28,17 @@ log = logging.getLogger(__name__)
 
 _OPENAI_REASONER = re.compile(r"(^|/)(o\d|gpt-[5-9])\b")
 _THINKING_TOKENS = 8192
+_OVER_BUDGET = Reply(None, error="not asked, as the token budget is spent")
+
+
+class Budget:
+    """Sees each reply that was paid for, and can stop further requests. This one never does."""
+
+    def charge(self, reply: Reply) -> None:
+        pass
+
+    def is_spent(self) -> bool:
+        return False
 
 
 class ChatClient:
@@ -106,22 +117,24 @@ class ChatClient:
         generation = Generation(max_tokens, temperature, options=options)
         return self.answer([Request(messages, generation) for messages in conversations], progress=progress)
 
-    def answer(self, requests: Sequence[Request], *, progress: str | None = None) -> list[Reply]:
+    def answer(
+        self, requests: Sequence[Request], *, progress: str | None = None, budget: Budget | None = None
+    ) -> list[Reply]:
         """Like `complete_all`, with settings for each request. Put requests about one image next to each other."""
         with self.journal, Tally(len(requests), progress) as tally:
-            _run(self._answer(requests, tally))
+            _run(self._answer(requests, tally, budget or Budget()))
         if starved := sum(reply.finish_reason == "length" and not reply.text for reply in tally.replies):
             log.warning("%d replies ran out of tokens before any text. Raise thinking_tokens.", starved)
         return tally.replies
 
-    async def _answer(self, requests: Sequence[Request], tally: Tally) -> None:
+    async def _answer(self, requests: Sequence[Request], tally: Tally, budget: Budget) -> None:
         # The queue holds one round of requests, made ready while the round before is in flight.
         queue: asyncio.Queue[Any] = asyncio.Queue(self._limits.num_concurrent)
         workers = min(self._limits.num_concurrent, len(requests))
         with DataUrls() as urls:
             async with self._transport.connected():
                 tasks = [asyncio.create_task(self._feed(requests, queue, urls, tally, workers))]
-                tasks += [asyncio.create_task(self._work(queue, tally)) for _ in range(workers)]
+                tasks += [asyncio.create_task(self._work(queue, tally, budget)) for _ in range(workers)]
                 try:
                     await asyncio.gather(*tasks)
                 finally:
@@ -148,10 +161,11 @@ class ChatClient:
         for _ in range(workers):
             await queue.put(None)
 
-    async def _work(self, queue: asyncio.Queue[Any], tally: Tally) -> None:
+    async def _work(self, queue: asyncio.Queue[Any], tally: Tally, budget: Budget) -> None:
         while (job := await queue.get()) is not None:
             index, key, generation, turns, encoding = job
-            reply = await self._ask(turns, encoding, generation)
+            reply = _OVER_BUDGET if budget.is_spent() else await self._ask(turns, encoding, generation)
+            budget.charge(reply)
             self.journal.put(key, reply)
             tally.add(index, reply)
 

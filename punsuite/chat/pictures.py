@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 _PLAIN_MODES = ("RGB", "RGBA", "L", "LA", "P", "1")
 _OTHER_FORMATS = ("GIF", "BMP", "TIFF")
+_JPEG_END = b"\xff\xd9"
 _ORIENTATION = 0x0112
 # The strictest limits among the large providers: 8,000 pixels a side, and 5 MB after base64.
 _LONGEST_SIDE = 8000
@@ -122,6 +123,8 @@ def _type_if_fit(data: bytes) -> str | None:
         plain = image.mode in _PLAIN_MODES and not getattr(image, "is_animated", False)
         small = len(data) <= _MOST_BYTES and max(image.size) <= _LONGEST_SIDE
         if image.format in _TYPES and plain and small and _upright(image, data) and _opaque(image, data):
+            if image.format == "JPEG" and not data.endswith(_JPEG_END):
+                image.load()  # Raises if the file was cut off.
             return _TYPES[image.format]
     except (OSError, ValueError, SyntaxError, struct.error, Image.DecompressionBombError):
         pass

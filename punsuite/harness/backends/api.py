@@ -7,7 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from lmms_eval.models.model_utils import usage_metrics
+
 from punsuite.chat import ChatClient, Request
+from punsuite.chat.client import Budget
 from punsuite.errors import InputError
 from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
 from punsuite.reply import Reply
@@ -53,7 +56,25 @@ class ApiModel(Backend):
         return self._client.settings
 
     def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
-        return self._client.answer([_without_beams(request) for request in requests], progress=progress)
+        plain = [_without_beams(request) for request in requests]
+        return self._client.answer(plain, progress=progress, budget=_TokenBudget(self.model_name))
+
+
+class _TokenBudget(Budget):
+    """Feeds lmms-eval's usage totals, and obeys its `--max_tokens`."""
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+
+    def charge(self, reply: Reply) -> None:
+        if reply.usage:
+            read, written = (int(reply.usage.get(name, 0)) for name in ("input_tokens", "output_tokens"))
+            # The protocol counts reasoning tokens within the output, and lmms-eval adds them to it.
+            thought = min(written, int(reply.usage.get("reasoning_tokens", 0)))
+            usage_metrics.log_usage(self._model, None, read, written - thought, thought)
+
+    def is_spent(self) -> bool:
+        return usage_metrics.is_budget_exceeded()
 
 
 def _without_beams(request: Request) -> Request:
