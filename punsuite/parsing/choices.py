@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from punsuite.normalise import same_answer, words
 from punsuite.parsing.limits import MAX_SENTENCE_CHARS
+from punsuite.parsing.numbers import is_uncertain, notation_key, numbers_in, same_quantity
 from punsuite.parsing.phrases import answer_part, tidy
 from punsuite.parsing.sentences import Sentence
 
 _LETTER = re.compile(
-    r"(?<!\w)[(\[]([A-Za-z])[)\]]|\b(?i:option|choice|answer|letter(?= [A-Z] is (?:the )?(?:correct|right)))[: ]{1,2}\**([A-Z])\b"
+    r"(?<!\w)[(\[]([A-Za-z])[)\]]|\b(?i:option|choice|answer|letter(?= [A-Z] is (?:the )?(?:correct"
+    r"|right)))[: ]{1,2}\**([A-Z])\b"
     r"|\*\*([A-Z])[.)]?\*\*|(?:^|(?<=[ *]))([A-Z])\)|^\**([A-Z])(?:[.:,]|\W*$| [-–—] | (?=is |because |seems |fits ))"
-    r"|\b(?:it is|it['’]s|It is|It['’]s|be|choose|pick|select|with|say|[Ss]o|[Tt]herefore,?|or) ([A-Z])(?=[.,!;]|$| because| or )"
+    r"|\b(?:it is|it['’]s|It is|It['’]s|be|choose|pick|select|with|say|[Ss]o|[Tt]herefore,?|or) ([A-Z])(?=[.,!;]|$"
+    r"| because| or )"
 )
 _LEADING_LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[*\"'(\[{]{0,4}([A-Z](?=$|[^\w'’ -]| [-–—(\"“]| (?:because|as|since|is|which)\b)"
@@ -34,7 +38,8 @@ _NONE_OF_THEM = re.compile(r"\bnone of the\b|\bnot (?:listed|among|one of)\b|not
 _YES = r"yes|yeah|yep|true|correct|affirmative"
 _NO = r"no|nope|false|incorrect|negative"
 _LEADING_VERDICT = re.compile(
-    rf"\W{{0,4}}(?:(?:well|so|therefore|hmm|ok|okay),? )?(?:({_YES})|({_NO}))(?=\W*$|[*\"]{{0,2}}(?:[,.!:;\n]| ?[-–—(] ?\W| [-–—(]|—)"
+    rf"\W{{0,4}}(?:(?:well|so|therefore|hmm|ok|okay),? )?(?:({_YES})|({_NO}))(?=\W*$|[*\"]{{0,2}}(?:[,.!:;\n]"
+    rf"| ?[-–—(] ?\W| [-–—(]|—)"
     r"| (?:it|the|this|there|they|that|because|I)\b)",
     re.IGNORECASE,
 )
@@ -50,16 +55,38 @@ def choice_of(value: str, options: Sequence[str]) -> str | None:
     """The letter that a committed answer names, by the letter or by the whole text of one option."""
     letters = letters_for(options)
     bare = tidy(value)
-    if len(bare) == 1 and bare.upper() in letters:
+    if len(bare) == 1 and bare in letters:
+        return bare
+    leading = None if names_several(value[:24]) else _LEADING_LETTER.match(value)
+    letter = leading[1].upper() if leading and leading[1].upper() in letters else None
+    if exact := _only(options, lambda option: option.strip() == value.strip().removesuffix(".")):
+        return exact
+    if letter and re.match(r"\W{0,3}[A-Z]\)", value):
+        return letter
+    if len(bare) == 1 and bare.upper() in letters and not any(same_answer(bare, option) for option in options):
         return bare.upper()
     for candidate in (bare, answer_part(value, in_prose=True)):
-        # Options such as "maze" and "a maze" are the same answer, so the exact words decide first.
-        for same in (lambda a, b: words(a) == words(b) and bool(words(a)), same_answer):
-            named = [letter for letter, option in zip(letters, options, strict=False) if same(candidate, option)]
-            if len(named) == 1:
-                return named[0]
-    found = _LEADING_LETTER.match(value)
-    return found[1].upper() if found and found[1].upper() in letters and not names_several(value[:24]) else None
+        # "maze" and "a maze" are the same answer, so where both are options the exact words decide.
+        for same in (_same_words, _same_answer, same_quantity):
+            if named := _only(options, partial(same, candidate)):
+                return named
+    return letter
+
+
+def _only(options: Sequence[str], matches: Callable[[str], bool]) -> str | None:
+    named = [letter for letter, option in zip(letters_for(options), options, strict=False) if matches(option)]
+    return named[0] if len(named) == 1 else None
+
+
+def _same_words(first: str, second: str) -> bool:
+    return words(first) == words(second) != [] and _same_answer(first, second)
+
+
+def _same_answer(first: str, second: str) -> bool:
+    """Signs and points are punctuation to `same_answer`, which would take -5 and 1.5 for 5 and 15."""
+    if re.search(r"\d", first + second):
+        return notation_key(first) == notation_key(second)
+    return same_answer(first, second)
 
 
 def names_several(text: str) -> bool:
@@ -80,7 +107,18 @@ def choice_in(parts: Sequence[Sentence], options: Sequence[str]) -> str | None:
             endorsed = here[0]
     if named:
         return endorsed or (next(iter(named)) if len(named) == 1 else None)
+    if any(re.search(r"\d", option) for option in options):
+        return _quantity_named(parts[-1].text, options)
     return _option_named(" ".join(part.text for part in parts)[-MAX_SENTENCE_CHARS:], options)
+
+
+def _quantity_named(sentence: str, options: Sequence[str]) -> str | None:
+    """The option that equals the number with which the reply ends."""
+    result = re.split(r"=|≈", sentence)[-1]
+    found = numbers_in(result)
+    if len(found) != 1 or is_uncertain(result) or _NONE_OF_THEM.search(sentence) or " not " in result:
+        return None
+    return _only(options, partial(same_quantity, found[0]))
 
 
 def _unrejected(text: str) -> list[str]:

@@ -15,10 +15,12 @@ _TASK = (
 # "I can't believe it" and "I can't see the wood for the trees" are answers, so a refusal must name the task.
 _REFUSAL = re.compile(
     rf"{_CANNOT} (?:be able to )?(?:see|view|access|process|open|analy[sz]e|interpret|identify|solve|provide|have|read"
-    rf"|answer|fulfil+|describe|discuss|generate|engage|feel comfortable|help)\b(?! the big picture)[^.\n]{{0,50}}?\b{_TASK}"
+    rf"|answer|fulfil+|describe|discuss|generate|engage|feel comfortable"
+    rf"|help)\b(?! the big picture)[^.\n]{{0,50}}?\b{_TASK}"
     rf"|{_CANNOT} (?:be able to )?(?:(?:help|assist)(?: you)? with|assist|comply|(?:solve|answer|do) (?:this|that))\b"
     rf"|\b(?:sorry|apologi[sz]e|apologies|unfortunately|afraid)\b[^.\n]{{0,40}}?{_CANNOT} \w"
-    r"|\bas an? (?:AI|(?:large )?language model|text-based)\b|\bI (?:must )?(?:respectfully )?(?:decline|refuse to (?:answer|solve))"
+    r"|\bas an? (?:AI|(?:large )?language model|text-based)\b|\bI (?:must )?(?:respectfully )?(?:decline"
+    r"|refuse to (?:answer|solve))"
     r"|\b(?:please|(?:could|can) you) (?:re-?)?(?:provide|upload|attach|share|send|clarify)\b[^.\n]{0,40}?"
     rf"\b(?:{_TASK}|details|clues)"
     r"|\bno (?:image|picture) (?:was |is |has been )?(?:provided|attached|included|uploaded)"
@@ -41,7 +43,8 @@ _CHATTER = re.compile(
     r"(?:(?:sure|certainly|of course|okay|ok|alright|absolutely|great|hmm+|well)\b[,.!]* ?)?"
     r"(?:|here (?:you go|goes|it is|we go)|here(?:['’]s| is| are) (?:the|my|an?|how|why)\b[^:.]{0,60}"
     r"|let(?:['’]s| us| me) (?:break|think|analy[sz]e|solve|look|work|take|see|begin|start|go through|figure|try)"
-    r"\b[^:.,]{0,60}|(?:I )?hope (?:that|this) helps|let me know\b.{0,100}|would you like\b.{0,100}|feel free to .{0,100}"
+    r"\b[^:.,]{0,60}|(?:I )?hope (?:that|this) helps|let me know\b.{0,100}|would you like\b.{0,100}"
+    r"|feel free to .{0,100}"
     r"|thanks?(?: you)?|I(?:['’]d| would) be (?:happy|glad) to .{0,60}|(?:good|great|nice|fun) (?:question|puzzle|one))"
     r"[.:!?]*",
     re.IGNORECASE,

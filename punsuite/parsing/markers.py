@@ -31,7 +31,8 @@ _OTHER_LABEL = re.compile(
 )
 _HEADING = re.compile(rf"{_EMPHASIS}{_QUALIFIER}answer{_EMPHASIS}", re.IGNORECASE)
 _NOT_THE_ANSWER = re.compile(
-    r"\b(?:alternat\w{1,4}|another|other|wrong|incorrect|example|previous|second|of|for|behind|with|to|format:?) \W{0,2}$",
+    r"\b(?:alternat\w{1,4}|another|other|wrong|incorrect|example|previous|second|of|for|behind|with|to"
+    r"|format:?) \W{0,2}$",
     re.IGNORECASE,
 )
 _TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", re.IGNORECASE)

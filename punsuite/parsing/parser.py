@@ -185,6 +185,8 @@ def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut
             findings.append(replace(finding, answer=answer, unfinished=finding.unfinished and not settled))
         elif finding.rank >= Rank.STATED and _names_no_one(finding, value, expect):
             findings.append(replace(finding, answer=None, rule="hedge"))
+        elif finding.rank == Rank.MARKED and expect == "choice" and re.match(r"\W{0,2}\d", value):
+            findings.append(replace(finding, answer=None, rule="not_an_option"))
     if findings:
         return _best(findings, body, cut)
     return None if body.json_cut else _uncued(body, expect, options, cut)

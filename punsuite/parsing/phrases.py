@@ -25,7 +25,8 @@ _EXPLANATION = re.compile(
     r"(?<=\S)(?:,? (?:because|which (?:is|means|sounds|refers|stands|can|could|fits|would))\b(?= \S+ \S)"
     r"|[,;] (?:which|since|as(?! \w+ as\b)|meaning|i\.e\.|referring|representing|indicating|based on|derived|formed"
     r"|a (?:play|pun|common|popular|famous|type|reference)|an idiom|given|due to|(?:al)?though|where the|with the"
-    r"|but I)\b|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the|it) \w+ (?:is|are|shows)\b)"
+    r"|but I)\b|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the"
+    r"|it) \w+ (?:is|are|shows)\b)"
 )
 _APPOSITION = re.compile(r", (?:an?|the|and (?:the|it|this)|both|who|so|not|from|with) | (?:since|based on|due to) ")
 # In running prose, "Riga, Latvia" is a name and where to find it.

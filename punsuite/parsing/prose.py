@@ -57,7 +57,8 @@ _BARE_TRAILING_CUE = re.compile(
 )
 _LEAD_IN = re.compile(
     rf"[:,]?(?:\*\*)?(?: |$)(?:{_ADVERB},? |possibly |perhaps )?"
-    rf"(?:(?:the|an?) (?:[\w-]{{1,14}} ){{0,2}}?(?:{PHRASE}|word|term|name|title|letter|(?:town|city) of)[:,]? (?!of |that |for ))?",
+    rf"(?:(?:the|an?) (?:[\w-]{{1,14}} ){{0,2}}?(?:{PHRASE}|word|term|name|title|letter|(?:town"
+    rf"|city) of)[:,]? (?!of |that |for ))?",
     re.IGNORECASE,
 )
 _NOT_BUT = re.compile(r"not [^,;]{1,60}?,? but (?:rather )?")

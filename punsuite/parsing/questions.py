@@ -19,7 +19,8 @@ _RELATIONS = frozenset(
     words("above below over under inside in on top bottom left right of to before after between behind beside around")
 )
 _LINK = re.compile(
-    r"(?:['’]s| (?:can see|is|are|appears? to be|seems? to be|looks? like|sounds? like|shows?|depicts?|features|contains|says"
+    r"(?:['’]s| (?:can see|is|are|appears? to be|seems? to be|looks? like|sounds? like|shows?|depicts?|features"
+    r"|contains|says"
     r"|reads|spells?|makes?|means|see|appears?|sits?|stands? for|represents?))"
     r"(?: (?:located|positioned|placed|written|printed|shown|drawn|called|arranged|situated))?:? "
 )
@@ -51,9 +52,9 @@ def short_answer(sentence: str, question: str) -> str | None:
         return None
     sentence = _IN_THE_IMAGE.sub("", sentence.replace("**", ""))
     asked = set(words(question))
-    if (passive := _PASSIVE.match(sentence)) and set(words(passive[2])) <= asked | _FRAME:
-        if not set(words(passive[1])) <= asked | _FRAME and not question.lower().startswith(("where", "how is")):
-            return _named(passive[1])
+    passive = None if question.lower().startswith(("where", "how is")) else _PASSIVE.match(sentence)
+    if passive and set(words(passive[2])) <= asked | _FRAME and not set(words(passive[1])) <= asked | _FRAME:
+        return _named(passive[1])
     for link in _LINK.finditer(sentence):
         subject, rest = set(words(sentence[: link.start()])), sentence[link.end() :]
         if _restates(subject, asked, question) and rest and not re.match(r"not?\b", rest):

@@ -61,6 +61,36 @@ def test_other_choices(text, letter):
     assert read(text, "choice") == letter
 
 
+@pytest.mark.parametrize(
+    ("options", "text", "letter"),
+    [
+        (["5", "6"], "Answer: -5", None),
+        (["5", "6"], "Answer: 0.5", None),
+        (["5", "6"], "It is 0.5 in all.", None),
+        (["5", "6"], "We add 5 and 1. That makes 6 in all.", "B"),
+        (["15", "20"], "Answer: 1.5", None),
+        (["1.5", "15", "-15"], "15", "B"),
+        (["[0, 2]", "[-3, 4]"], "Answer: [3, 4]", None),
+        (["[0, 2]", "[-3, 4]"], "Answer: [-3, 4]", "B"),
+        (["60°", "70°"], "Answer: 70", "B"),
+        (["60°", "70°"], "70 degrees", "B"),
+        (["60°", "70°"], "\\boxed{70^\\circ}", "B"),
+        (["6cm", "7cm"], "Answer: 6", "A"),
+        (["6cm", "7cm"], "Answer: 6 km", None),
+        (["6.00", "9.45"], "6", "A"),
+        (["\\frac{20}{3}", "7"], "20/3", "A"),
+        (["3", "3 \\sqrt 2"], "3√2", "B"),
+        (["3", "4"], "3√2", None),
+        (["(c)", "(a)", "(e)", "(d)", "(b)"], "Answer: (E) (b)", "E"),
+        (["(c)", "(a)", "(e)", "(d)", "(b)"], "Answer: (b)", "E"),
+        (["C", "A", "B"], "Answer: A", "A"),
+        (["maze", "a maze"], "A maze.", "B"),
+    ],
+)
+def test_options_that_are_numbers_or_letters(options, text, letter):
+    assert parse_reply(text, expect="choice", options=options).answer == letter
+
+
 def test_a_cut_reply_keeps_only_a_finished_choice():
     assert read("B. The moon is bl", "choice", "length") == "B"
     assert read("Answer: (B) once in a bl", "choice", "length") == "B"
@@ -90,6 +120,8 @@ def test_yes_no(text, verdict):
         *(("42", "42"), ("-3.5", "-3.5"), ("−7", "-7"), (".5", "0.5"), ("0", "0"), ("1984.", "1984")),
         *(("$1,234.50", "1234.50"), ("-$5", "-5"), ("45%", "45"), ("12cm", "12"), ("60°", "60"), ("1e-3", "1e-3")),
         *(("3/4", "3/4"), ("\\frac{3}{4}", "3/4"), ("1 1/2", "3/2"), ("2½", "5/2"), ("3 × 10^8 m/s", "3e8")),
+        *(("two hundred and five", "205"), ("3 million", "3000000"), ("1.5 thousand", "1500"), ("–3", "-3")),
+        *(("1,5", None), ("two thirds", None), ("minus four", "-4")),
         ("Answer: 12 cm^2", "12"),
         ("Answer: 3 + 4 = 7 apples", "7"),
         ("Answer: 7 (3 red and 4 blue)", "7"),
