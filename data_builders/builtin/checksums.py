@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,9 @@ HEADER = "# Version 1: picture, SHA-256 of its RGB pixels (first 16 digits), mea
 
 
 def checksum_line(name: str, image: Image) -> str:
-    return f"{name} {_exact(image)} {_coarse(image).hex()}\n"
+    from punsuite.data_builders.scenes.render import pixel_checksum
+
+    return f"{name} {pixel_checksum(image)} {_coarse(image).hex()}\n"
 
 
 def committed_pixels(name: str) -> str:
@@ -25,8 +26,10 @@ def committed_pixels(name: str) -> str:
 
 def is_exact(name: str, image: Image) -> bool:
     """False where only edge pixels can differ, as another processor's rounding might cause. More is an error."""
+    from punsuite.data_builders.scenes.render import pixel_checksum
+
     exact, coarse = _committed().get(name, ("", ""))
-    if exact == _exact(image):
+    if exact == pixel_checksum(image):
         return True
     if coarse and all(abs(a - b) <= 1 for a, b in zip(bytes.fromhex(coarse), _coarse(image), strict=True)):
         return False
@@ -41,10 +44,6 @@ def is_exact(name: str, image: Image) -> bool:
 def _committed() -> dict[str, tuple[str, str]]:
     rows = (line.split() for line in CHECKSUMS.read_text("utf-8").splitlines() if not line.startswith("#"))
     return {name: (exact, coarse) for name, exact, coarse in rows}
-
-
-def _exact(image: Image) -> str:
-    return hashlib.sha256(image.tobytes()).hexdigest()[:16]
 
 
 def _coarse(image: Image) -> bytes:

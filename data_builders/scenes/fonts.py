@@ -23,7 +23,7 @@ class Font:
         self.path = path
         try:
             with path.open("rb") as file:
-                font = TTFont(file, fontNumber=0, lazy=False if path not in SHIPPED_FONTS else None)
+                font = TTFont(file, fontNumber=0)
                 self.family: str = font["name"].getBestFamilyName()
                 self.weight: int = font["OS/2"].usWeightClass if "OS/2" in font else 400
                 self._names = font.getBestCmap() or {}

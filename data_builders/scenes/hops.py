@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from punsuite.data_builders.scenes import phrases
-from punsuite.data_builders.scenes.devices import COUNT_SOUNDS, NUMBERS, devices
+from punsuite.data_builders.scenes.devices import NUMBERS, devices
 from punsuite.data_builders.scenes.phrases import listing, sentence
-from punsuite.data_builders.scenes.reading import Reading
+from punsuite.data_builders.scenes.reading import Reading, counts_by_ear
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError, letters
 from punsuite.data_builders.scenes.vocabulary import Vocabulary, homophones, text_names
 from punsuite.normalise import answer_key, mentions, same_answer
@@ -134,7 +134,7 @@ class _Derivation:
             told = [f"the letters on the tiles are {fact}" for fact in device.says]
         questions = (device.question.format(subject, other), device.question.format("one part", "the other"))
         done = self.add(_Step(device.hop_type, questions, answers, told[0], told[1], needs))
-        if node.kind == "times" and reading.word in COUNT_SOUNDS.get(int(node.settings[0]), ()):
+        if counts_by_ear(reading):
             return self.add(_sound(answers[0], reading.word, done))
         if self.pun.idiom or any(same_answer(reading.word, form) for form in answers):
             return done
@@ -150,10 +150,10 @@ def _device_word(reading: Reading, fact: str, state: str, needs: list[_Step]) ->
 
 
 def _sound(source: str, target: str, needs: list[_Step]) -> _Step:
-    others = [word for word in homophones(target) if word != source]
+    others = [word for word in homophones(target) if word != source.lower()]
     questions = (f'Said aloud, which other word or phrase does "{source}" sound like?', f'Respell "{source}" by ear.')
-    told = (f'"{source}" sounds like "{target}"', f'said aloud, "{source}" is heard as "{target}"')
-    hint = f'"{source}" is meant for its sound when said aloud, not for its spelling'
+    told = (f'said aloud, "{source}" sounds like "{target}"', f'by ear, "{source}" is heard as "{target}"')
+    hint = f'the sound of "{source}" is what matters, not its spelling'
     return _Step("linguistic", questions, (target, *others), *told, needs, hint=hint)
 
 
@@ -201,7 +201,7 @@ def derive_hops(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> tuple[tup
         sentence(f"{_OPENERS[index] if index < len(_OPENERS) else ''}{step.retelling}")
         for index, step in enumerate(steps[:-1])
     ]
-    return hops, (" ".join(hop.reasoning for hop in hops), " ".join([*retold, sentence(f"So {steps[-1].retelling}")]))
+    return hops, (" ".join(hop.reasoning for hop in hops), " ".join([*retold, sentence(f"So, {steps[-1].retelling}")]))
 
 
 def _hop(pun: Pun, step: _Step, steps: list[_Step]) -> Hop:

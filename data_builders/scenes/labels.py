@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from punsuite.data_builders.scenes.devices import COUNT_SOUNDS, devices
+from punsuite.data_builders.scenes.devices import devices
 from punsuite.data_builders.scenes.distractors import choose_options
 from punsuite.data_builders.scenes.hops import derive_hops
 from punsuite.data_builders.scenes.phrases import caption
-from punsuite.data_builders.scenes.reading import Reading, read
+from punsuite.data_builders.scenes.reading import Reading, counts_by_ear, read
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError
 from punsuite.data_builders.scenes.vocabulary import Vocabulary
 from punsuite.normalise import mentions
@@ -34,8 +34,9 @@ def label_puns(puns: Sequence[Pun], vocabulary: Vocabulary) -> list[Puzzle]:
 
 def _puzzle(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> Puzzle:
     literal = caption(pun.scene, vocabulary)
+    pictured = [name for leaf in pun.scene.leaves() if not leaf.is_text for name in vocabulary.names(leaf.value)]
     for form in pun.answers:
-        if mentions(printed_text(pun.scene), form) or mentions(literal, form):
+        if any(mentions(shown, form) for shown in (printed_text(pun.scene), literal, *pictured)):
             raise SceneError(f'the picture simply shows "{form}"; a pun needs a step from what is seen to the answer')
     hops, references = derive_hops(pun, reading, vocabulary)
     uses = _device_uses(pun, reading)
@@ -68,18 +69,19 @@ def printed_text(node: Node) -> str:
 def _device_uses(pun: Pun, reading: Reading) -> list[str]:
     """One entry for each use of a device. Setting parts side by side counts only where it is the whole trick."""
     uses = ["idiom"] if pun.idiom else []
+    heard = [inner for node in pun.scene.walk() if node.kind == "sound" for inner in node.walk()]
     for step in reading.walk():
         node = step.node
         if node.kind == "sound":
-            source = node.parts[0]
-            uses.append("letter name" if source.kind == "text" or len(source.value) == 1 else "sound")
+            by_name = all(_is_loose_letters(leaf) or leaf.value.isdecimal() for leaf in node.leaves())
+            uses.append("letter name" if by_name else "sound")
         elif node.kind == "meaning":
             uses.append("symbol" if node.bare.is_text else "metaphor")
         elif node.kind == "row":
-            uses += ["addition" for part in node.parts if _is_loose_letters(part)]
+            uses += ["addition" for part in node.parts if _is_loose_letters(part) and node not in heard]
         elif node.parts:
             uses.append(devices()[node.kind].kind)
-            if node.kind == "times" and step.word in COUNT_SOUNDS.get(int(node.settings[0]), ()):
+            if counts_by_ear(step):
                 uses.append("sound")
     return uses or ["compound"]
 

@@ -91,17 +91,22 @@ def _positioned(node: Node, pen: Pen) -> Box:
         return row([first, second] if node.kind == "before" else [second, first], pen.gap + 40)
     if node.kind == "between":
         stacked = first.wide and second.wide and len(node.parts) == 2
-        return (column if stacked else row)([second, first, last], pen.gap)
+        return column([second, first, last], pen.gap) if stacked else row([second, first, last], pen.gap + 60)
     return _around(first, second) if node.kind == "around" else _behind(first, second, pen)
 
 
 def _inside(inner: Box, outer: Node, pen: Pen) -> Box:
-    if outer.is_text and len(parts := letters(outer.value)) > 1:
+    word, ink = outer, pen
+    if outer.kind in COLOURS and outer.kind != "white":
+        word, ink = outer.parts[0].bare, replace(pen, colour=outer.kind)
+    if word.is_text and len(parts := letters(word.value)) > 1:
         middle = (len(parts) + 1) // 2
-        small = inner.scaled(0.62)
+        small = inner.scaled(0.62 if inner.wide and inner.height < 150 else 0.95)
         pocket = compose((rectangle(small.width + 26, small.height + 26, stroke=RULE, radius=16), 0, 0), (small, 0, 0))
-        halves = [pen.text("".join(half)).scaled(1.25) for half in (parts[:middle], parts[middle:])]
+        halves = [ink.text("".join(half), word=word.value).scaled(1.25) for half in (parts[:middle], parts[middle:])]
         return row([halves[0], pocket, halves[1]], 8)
+    if any(leaf.is_text for leaf in outer.leaves()):
+        raise SceneError("in() would cover its container's text: use a picture, or a plain or coloured word")
     container = _draw(outer, pen).within(460, 460)
     small = inner.within(container.width * (0.56 if inner.wide else 0.32), container.height * 0.32)
     window = rectangle(small.width + 22, small.height + 22, pen.paper, RULE, 24)

@@ -13,7 +13,7 @@ from punsuite.data_builders.scenes.tree import letters
 
 
 def _glyphs(text: str, pen: Pen) -> list[Box]:
-    return [pen.text(letter) for letter in letters(text)]
+    return [pen.text(letter, word=text) for letter in letters(text)]
 
 
 def _along(text: str, pen: Pen, height: Callable[[int, float], float], gap: float = 0) -> Box:
@@ -90,7 +90,9 @@ def _pointer(where: str, text: str, pen: Pen) -> Box:
     parts = letters(text)
     last = len(parts) - 1
     marked = {"start": {0}, "end": {last}, "centre": {last // 2, (last + 1) // 2}}[where]
-    glyphs = [(pen.inked(MARK) if index in marked else pen).text(letter) for index, letter in enumerate(parts)]
+    glyphs = [
+        (pen.inked(MARK) if index in marked else pen).text(letter, word=text) for index, letter in enumerate(parts)
+    ]
     places = centres([glyph.width for glyph in glyphs], 0)
     pointer = (arrow(90), sum(places[index] for index in marked) / len(marked), -115.0)
     return compose(pointer, *((glyph, x, 0) for glyph, x in zip(glyphs, places, strict=True)))
@@ -104,7 +106,9 @@ def _tiles(text: str, pen: Pen) -> Box:
 
 def _gapped(text: str, pen: Pen) -> Box:
     blank = Box(84, 95, stroke([(10, 86), (74, 86)], pen.ink, 8))
-    return row([blank if letter == "_" else pen.text(letter) for letter in letters(text)], 0)
+    return row(
+        [blank if letter == "_" else pen.text(letter, word=text.replace("_", "")) for letter in letters(text)], 0
+    )
 
 
 def _hidden(text: str, pen: Pen) -> Box:

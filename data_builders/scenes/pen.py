@@ -68,10 +68,11 @@ class Pen:
     def inked(self, ink: str) -> Pen:
         return replace(self, ink=ink, colour=None)
 
-    def text(self, text: str, attributes: str = "") -> Box:
-        font = font_for(text, self.fonts)
-        measures = [measure for char in text if (measure := font.measure(char))]
-        width = sum(advance for advance, _, _ in measures) + 4
+    def text(self, text: str, attributes: str = "", *, word: str = "") -> Box:
+        """Where `text` is a piece of a `word`, it takes the word's font and height, and so shares its baseline."""
+        font = font_for(word or text, self.fonts)
+        width = sum(measure[0] for char in text if (measure := font.measure(char))) + 4
+        measures = [measure for char in word or text if (measure := font.measure(char))]
         top = max(76, *(high for _, _, high in measures)) + 8
         bottom = min(-3, *(low for _, low, _ in measures)) - 8
         if self.colour in ("yellow", "gold", "silver") and not attributes:
@@ -85,11 +86,15 @@ class Pen:
 
     def icon(self, name: str) -> Box:
         icon = self.vocabulary.icon(name)
+        size = f'width="{ICON_SIZE}" height="{ICON_SIZE}"'
         if isinstance(icon.source, Path):
-            address = file_address(icon.source)
+            svg = f'<image {size} href="{file_address(icon.source)}"/>'
         else:
-            address = _shipped_address("noto" if icon.only_noto else self.icon_set, icon.source)
-        box = Box(ICON_SIZE, ICON_SIZE, f'<image width="{ICON_SIZE}" height="{ICON_SIZE}" href="{address}"/>', 110)
+            icon_set = "noto" if icon.only_noto else self.icon_set
+            # Some icons have shapes outside their view box, which a nested svg element clips.
+            svg = f'<svg {size} viewBox="0 0 {ICON_SETS[icon_set]} {ICON_SETS[icon_set]}">'
+            svg += f"{_bodies(icon_set)[icon.source]}</svg>"
+        box = Box(ICON_SIZE, ICON_SIZE, svg, 110)
         return box.filtered(_tint(self.colour)) if self.colour else box
 
 
@@ -102,19 +107,10 @@ def _tint(colour: str) -> str:
 
 
 def file_address(path: Path) -> str:
-    return _address("image/png" if path.suffix.lower() == ".png" else "image/svg+xml", path.read_bytes())
-
-
-def _address(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    media_type = "image/png" if path.suffix.lower() == ".png" else "image/svg+xml"
+    return f"data:{media_type};base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 @cache
 def _bodies(icon_set: str) -> dict[str, str]:
     return json.loads((ASSETS / f"{icon_set}.json").read_text("utf-8"))
-
-
-def _shipped_address(icon_set: str, source: str) -> str:
-    size = ICON_SETS[icon_set]
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}">{_bodies(icon_set)[source]}</svg>'
-    return _address("image/svg+xml", svg.encode())

@@ -30,7 +30,8 @@ def name(node: Node, vocabulary: Vocabulary) -> str:
     if node.kind == "icon":
         return vocabulary.definite(node.value)
     if node.is_text:
-        return f"the {_text_noun(node)} {node.value}"
+        # Quoted, or a question mark would be taken for the sentence's own.
+        return f'the symbol "{node.value}"' if _text_noun(node) == "symbol" else f"the {_text_noun(node)} {node.value}"
     if node.kind == "scramble":
         return "the word on the tiles"
     if node.kind == "missing":

@@ -56,6 +56,11 @@ def spells(scene: Node, answer: str) -> bool:
     return _spelling(_readings(scene), answer) is not None
 
 
+def counts_by_ear(reading: Reading) -> bool:
+    """Whether a count is read as a word that only sounds like it, as four copies give "for"."""
+    return reading.node.kind == "times" and reading.word in COUNT_SOUNDS.get(int(reading.node.settings[0]), ())
+
+
 def _key(text: str) -> str:
     return "".join(words(text)) or text
 
@@ -81,10 +86,11 @@ def _closest(candidates: list[Reading], target: str) -> Reading:
 
 def _readings(node: Node) -> list[Reading]:
     if not node.parts:
-        return [Reading(node, (spoken(node.value) if node.kind == "icon" else node.value.lower(),))]
+        return [Reading(node, (form,)) for form in _said(node)]
     choices = [_readings(part) for part in node.parts]
     if node.kind in ("sound", "meaning"):
-        source = _closest(choices[0], node.value)
+        # One change of sound is enough: "two lips" gives "tulips" without passing through "to lips".
+        source = _closest([x for x in choices[0] if not any(map(counts_by_ear, x.walk()))] or choices[0], node.value)
         if _key(source.text) == _key(node.value):
             raise SceneError(f'"{source.text}" already spells "{node.value}", so remove the ~ or =')
         return [Reading(node, (node.value,), (source,))]
@@ -92,12 +98,20 @@ def _readings(node: Node) -> list[Reading]:
     return list(itertools.islice(found, _MAX_READINGS))
 
 
+def _said(leaf: Node) -> list[str]:
+    if leaf.value in map(str, range(len(NUMBERS))):
+        return [NUMBERS[int(leaf.value)], leaf.value]
+    if leaf.kind == "icon":
+        return [spoken(leaf.value)]
+    return [leaf.value if len(leaf.value) == 1 else leaf.value.lower()]
+
+
 def _combined(node: Node, parts: tuple[Reading, ...]) -> Iterator[Reading]:
     first, rest = parts[0].pieces, tuple(piece for part in parts[1:] for piece in part.pieces)
     if node.kind == "row":
         yield Reading(node, first + rest, parts)
     elif node.kind in ("minus", "swap"):
-        yield Reading(node, (_respelled(parts[0].text, *node.settings),), parts)
+        yield Reading(node, (_respelled(parts[0].text.lower(), *node.settings),), parts)
     else:
         for word in (node.value,) if node.value else _words(node):
             if rest:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import io
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,12 +19,16 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _T = TypeVar("_T")
+# fontTools reads glyphs lazily, which is not safe in two threads at once.
+_LAYOUT = threading.Lock()
 
 
 def draw(pun: Pun, pen: Pen) -> Image:
     """The pun's picture, in RGB."""
     try:
-        return rasterise(to_svg(pun.scene, pen), pen)
+        with _LAYOUT:
+            svg = to_svg(pun.scene, pen)
+        return rasterise(svg, pen)
     except SceneError as error:
         raise pun.error(error) from None
 
@@ -58,4 +64,10 @@ def for_each_pun(job: Callable[[Pun], _T], puns: Sequence[Pun]) -> list[_T]:
     """Run a drawing job for each pun, with a progress bar when there are many."""
     from tqdm import tqdm
 
-    return [job(pun) for pun in tqdm(puns, "Drawing puns", unit="pun", leave=False, disable=len(puns) < 50 or None)]
+    # resvg holds the interpreter's lock, but PNG coding and hashing run beside it.
+    pool = ThreadPoolExecutor(3)
+    try:
+        quiet = len(puns) < 50 or None
+        return list(tqdm(pool.map(job, puns), "Drawing puns", len(puns), unit="pun", leave=False, disable=quiet))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -18,14 +18,10 @@ def twin_of(pun: Pun) -> tuple[Pun, str] | None:
     if "no-twin" in pun.flags:
         return None
     for scene, change in _changes(pun.scene):
-        if not any(spells(_as_drawn(scene), form) for form in pun.answers):
+        # A reading put on the whole scene would spell the answer whatever is drawn.
+        if not any(spells(scene.bare, form) for form in pun.answers):
             return replace(pun, scene=scene), change
     return None
-
-
-def _as_drawn(scene: Node) -> Node:
-    """A reading put on the whole scene belongs to the original, and would spell the answer whatever is drawn."""
-    return scene.bare
 
 
 def _changes(node: Node) -> Iterator[tuple[Node, str]]:
