@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 _LMMS_LOG = re.compile(r"(.+)_samples_(.+)\.jsonl")
 _GENERIC_NAMES = {"samples", "replies", "responses", "results", "predictions", "output", "outputs", "part", "shard", ""}
 # What differs between the parts of one run.
-_SLICE = ("limit", "offset", "subjects", "images")
+_SLICE = ("limit", "offset", "subjects", "images", "item_range")
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class SavedRun:
         """Give a new summary what only the live run could know, such as the digest of the images that it showed."""
         summary.model_info, summary.run = dict(self.model_info), dict(self.run)
         same_slice = all(self.data.get(key) == summary.data.get(key) for key in ("subjects", "offset", "subset"))
-        if same_slice and "images" in self.data:
-            summary.data["images"] = self.data["images"]
+        if same_slice:
+            summary.data |= {key: self.data[key] for key in ("images", "item_range") if key in self.data}
         if self.signature not in (None, summary.signature):
             logger.info("the data, prompt or scorers differ from those of the saved run, which had %s", self.signature)
 
@@ -135,6 +135,11 @@ def _lmms_run(log: Path) -> SavedRun | None:
     try:
         results = json.loads(log.with_name(f"{named[1]}_results.json").read_bytes())
         heading = results["configs"][named[2]]["metadata"]["punsuite"]
-        return replace(run, model=model_name(results["config"]), data=dict(heading["data"]))
+        config, data = results["config"], dict(heading["data"])
+        if config.get("limit") not in (None, -1) or config.get("offset"):
+            # lmms-eval's own --limit and --offset count items, not puzzles.
+            start = int(config.get("offset") or 0)
+            data["item_range"] = [start, start + heading["n"]]
+        return replace(run, model=model_name(config), signature=heading["signature"], data=data)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return run

@@ -194,7 +194,7 @@ def _choose(
     first, *others = answered
     differing = [saved for saved in others if _content(saved) != _content(first)]
     if not differing:
-        result.repeated.append(name)
+        result.repeated += [] if result.retried[-1:] == [name] else [name]
         return first
     if duplicates == "error":
         conflicts.append(f"{name}: {first.place} and {differing[0].place}")

@@ -243,7 +243,8 @@ def _usual_id(row: Row) -> str:
     """The first id that is filled in, but `m00001_p2` under `id` says more than `m00001` under `subject_id`."""
     ids = [text for name in _IDS if (text := _plain(row, (name,)))]
     if not ids:
-        return _plain(row, ("doc.subject_id", "doc.id"))
+        doc = row.values.get("doc")
+        return _plain(Row(doc, row.place), ID_COLUMNS) if isinstance(doc, dict) else ""
     return next((text for text in ids if text.startswith((f"{ids[0]}_p", f"{ids[0]}:"))), ids[0])
 
 
