@@ -151,16 +151,17 @@ def _internvl(hf):
     return config, processor
 
 
-def _idefics3(hf):
+def _idefics3(hf, name="Idefics3", *video):
     tiles = [f"<row_{row}_col_{column}>" for row in range(1, 7) for column in range(1, 7)]
     tokenizer = _tokenizer(hf, "<image>", "<fake_token_around_image>", "<global-img>", "<end_of_utterance>", *tiles)
-    processor = hf.Idefics3Processor(
-        hf.Idefics3ImageProcessor(size={"longest_edge": 56}, max_image_size={"longest_edge": 28}),
+    processor = getattr(hf, f"{name}Processor")(
+        getattr(hf, f"{name}ImageProcessor")(size={"longest_edge": 56}, max_image_size={"longest_edge": 28}),
         tokenizer,
+        *video,
         image_seq_len=4,
         chat_template=_template("<image>"),
     )
-    config = hf.Idefics3Config(
+    config = getattr(hf, f"{name}Config")(
         vision_config=_VISION,
         text_config=hf.LlamaConfig(**_text(tokenizer)),
         image_token_id=tokenizer.convert_tokens_to_ids("<image>"),
@@ -208,6 +209,7 @@ _BUILDERS = {
     ),
     "internvl": _internvl,
     "idefics3": _idefics3,
+    "smolvlm": lambda hf: _idefics3(hf, "SmolVLM", hf.SmolVLMVideoProcessor()),
     "gemma3": _gemma3,
 }
 FAMILIES = tuple(_BUILDERS)

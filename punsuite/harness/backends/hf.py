@@ -155,18 +155,22 @@ class HfModel(Backend):
             raise InputError(f"image_splitting is for these architectures: {', '.join(_SPLITTING_OPTIONS)}.")
         return switch("image_splitting", wanted)
 
+    def _image_options(self, processor: Any) -> dict[str, Any]:
+        if self._max_pixels:
+            # Qwen-VL's "edges" are the fewest and the most pixels.
+            fewest = min(self._max_pixels, processor.image_processor.size["shortest_edge"])
+            return {"size": {"shortest_edge": fewest, "longest_edge": self._max_pixels}}
+        return {} if self._splitting is None else {_SPLITTING_OPTIONS[self._checkpoint.model_type]: self._splitting}
+
     def _load(self) -> Engine:
         if self._engine is None:
             log.info("Loading %s on %s in %s.", self.model_name, self.device, self._dtype)
-            processor = self._checkpoint.load_processor(
-                **({"max_pixels": self._max_pixels} if self._max_pixels else {})
-            )
+            processor = self._checkpoint.load_processor()
             model = self._checkpoint.load_model(
                 dtype=getattr(torch, self._dtype),
                 device_map=self._spread or self.device,
                 attn_implementation=self._attention,
             )
-            option = _SPLITTING_OPTIONS.get(self._checkpoint.model_type, "")
-            prompter = Prompter(processor, {} if self._splitting is None else {option: self._splitting})
+            prompter = Prompter(processor, self._image_options(processor))
             self._engine = Engine(model, prompter, self._batch_size, share_prefix=self._share_prefix)
         return self._engine

@@ -51,7 +51,7 @@ class RoomyLayer(DynamicLayer):
 
 
 class Batch:
-    def __init__(self, rows: Sequence[Row], device: torch.device, spare: int = _SPARE_TOKENS) -> None:
+    def __init__(self, rows: Sequence[Row], device: torch.device, spare: int | None = None) -> None:
         """Takes over the rows' states layer by layer, so that two whole copies are never in memory."""
         self.drafts = [row.draft for row in rows]
         self._positions = torch.tensor([row.position for row in rows], device=device)
@@ -60,7 +60,7 @@ class Batch:
         self.cache = DynamicCache()
         while rows[0].states:
             keys, values = zip(*(row.states.pop(0) for row in rows), strict=True)
-            self.cache.layers.append(RoomyLayer(keys, values, spare))
+            self.cache.layers.append(RoomyLayer(keys, values, spare or _SPARE_TOKENS))
 
     def inputs_for(self, tokens: Sequence[Sequence[int]], filler: int) -> dict[str, torch.Tensor]:
         """The model's arguments for each row's next tokens. Shorter rows get masked filler in front of theirs."""

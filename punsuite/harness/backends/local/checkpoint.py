@@ -44,11 +44,11 @@ class Checkpoint:
         # The hub's cache names each snapshot's folder after its commit.
         self.revision = _fingerprint(folder) if self.is_local else config_file.parent.name
 
-    def load_processor(self, **options: Any) -> Any:
+    def load_processor(self) -> Any:
         from transformers import AutoProcessor
 
         try:
-            processor = AutoProcessor.from_pretrained(self.source, **self._options, **options)
+            processor = AutoProcessor.from_pretrained(self.source, **self._options)
         except (OSError, ValueError, ImportError) as error:
             raise InputError(f"Cannot load the processor of {self.source}: {_first_lines(error)}") from None
         if not hasattr(processor, "image_processor") or not hasattr(processor, "tokenizer"):

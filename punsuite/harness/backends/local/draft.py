@@ -89,3 +89,9 @@ class Draft:
     def _text(self) -> str:
         spoken = self.tokens[:-1] if self.tokens[-1] in self._ends else self.tokens
         return self._tokenizer.decode(spoken, skip_special_tokens=True)
+
+
+def check_numbers(logits: torch.Tensor) -> None:
+    """float16 can overflow. The likeliest token of such logits is noise, which would be scored as a wrong answer."""
+    if not logits.amax(-1).isfinite().all():
+        raise FloatingPointError("the model's output is not a number; try dtype=bfloat16 or dtype=float32")

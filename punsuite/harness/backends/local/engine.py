@@ -20,12 +20,14 @@ from punsuite.reply import Reply
 log = logging.getLogger(__name__)
 
 _HOPELESS_AFTER = 20
+_OUT_OF_MEMORY = "out of memory"
 
 
 class Engine:
     def __init__(self, model: Any, prompter: Prompter, batch_size: int, *, share_prefix: bool) -> None:
         self.model, self._prompter, self.batch_size = model, prompter, batch_size
         self.shares_prefix = share_prefix and can_share(model)
+        self._wanted_batch_size = batch_size
         self._ever_answered = False
         remember_last_call(model.base_model, "get_image_features")
 
@@ -47,7 +49,7 @@ class Engine:
             problem = self._attempt(self._drafts(list(left.values()), self.batch_size), finish)
             if problem is None:
                 continue
-            if problem == "out of memory" and self.batch_size > 1:
+            if problem == _OUT_OF_MEMORY and self.batch_size > 1:
                 self.batch_size = max(1, min(self.batch_size, len(left)) // 2)
                 log.warning("Out of memory. Going on with batches of %d.", self.batch_size)
             else:
@@ -60,10 +62,12 @@ class Engine:
             if error := self._attempt(generate_plainly(self.model, self._prompter, [job], 1), finish):
                 finish(job, Reply(None, error=error))
                 blamed = True
-        if not blamed and self.shares_prefix:
+        if blamed:
+            self.batch_size = self._wanted_batch_size if problem == _OUT_OF_MEMORY else self.batch_size
+        elif self.shares_prefix:
             self.shares_prefix = False
             log.warning("Sharing an image's prefix failed with this model (%s). Going on without it.", problem)
-        elif not blamed and self.batch_size > 1:
+        elif self.batch_size > 1:
             self.batch_size = 1
             log.warning("Batching failed with this model (%s). Going on with one request at a time.", problem)
 
@@ -81,11 +85,11 @@ class Engine:
                 draft = next(drafts, None)
             except Exception as error:
                 log.debug("Generation failed.", exc_info=True)
-                problem = "out of memory" if is_out_of_memory(error) else f"{type(error).__name__}: {error}"
+                problem = _OUT_OF_MEMORY if is_out_of_memory(error) else f"{type(error).__name__}: {error}"
                 break
             if draft is None:
                 return None
             finish(draft.job, draft.reply())
-        if problem == "out of memory":
+        if problem == _OUT_OF_MEMORY:
             release_memory()
         return problem

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from punsuite.harness.backends.local.draft import Draft, Job
+from punsuite.harness.backends.local.draft import Draft, Job, check_numbers
 from punsuite.harness.backends.local.prompts import Prompter
 
 
@@ -44,6 +44,7 @@ def _steered_by(drafts: Sequence[Draft]) -> dict[str, Any]:
     """Options under which the drafts choose the tokens, so that padding and batch-mates cannot affect a reply."""
 
     def choose(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        check_numbers(scores[[not draft.finished for draft in drafts]])
         forced = torch.full_like(scores, -torch.inf)
         for row, draft in enumerate(drafts):
             if not draft.finished:

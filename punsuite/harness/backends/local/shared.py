@@ -14,7 +14,7 @@ from transformers import DynamicCache
 from transformers.cache_utils import DynamicLayer
 
 from punsuite.harness.backends.local.batch import Batch, Row
-from punsuite.harness.backends.local.draft import Draft, Job
+from punsuite.harness.backends.local.draft import Draft, Job, check_numbers
 from punsuite.harness.backends.local.prompts import Prompter
 
 # The tests compare each of these with `generate`. In all, attention is causal and text follows images plainly.
@@ -124,6 +124,7 @@ class SharedPrefixDecoder:
 
 
 def _choose(drafts: Sequence[Draft], logits: torch.Tensor) -> None:
+    check_numbers(logits)
     for draft, likeliest, row in zip(drafts, logits.argmax(-1).tolist(), logits, strict=True):
         draft.tokens.append(likeliest if draft.takes_likeliest else draft.choose(row))
 
