@@ -53,13 +53,14 @@ class Entity:
 class Cast:
     """`known` has every word of the puzzle's record, and `shown` the names of all that its picture shows.
 
-    `phrases` are the hop's own words for its relation or trait, beside those of the vocabulary.
+    `answer_capitals` are the words that the answer itself has in capitals. `phrases` are the hop's own words for its relation or trait, beside those of the vocabulary.
     """
 
     entities: tuple[Entity, ...] = ()
     answers: tuple[Words, ...] = ()
     known: frozenset[str] = frozenset()
     shown: frozenset[str] = frozenset()
+    answer_capitals: frozenset[str] = frozenset()
     phrases: Mapping[Words, Senses] = field(default_factory=dict)
 
     @cached_property

@@ -15,7 +15,7 @@ from punsuite.metrics.hops.rules.units import Unit
 from punsuite.records import Hop, Puzzle
 
 _ASKS_FOR_A_TRAIT = re.compile(r"\W*(how|where|in which|is|are|does|do)\b|.*\b(colou?r|size|direction|font)\b", re.I)
-_AND = re.compile(r"\s*(?:,\s*and\b|,|\band\b|&|\+)\s*")
+_AND = re.compile(r"\s*(?:,\s*and\b|,(?!\d{3})|\band\b|&|\+)\s*")
 _LABELS = ("word", "words", "text", "letter", "letters", "name", "number", "numeral", "digit", "symbol")
 
 
@@ -68,7 +68,7 @@ def _marked_names(tokens: Sequence[Token]) -> Iterator[tuple[int, Words]]:
         labelled = place > 1 and tokens[place - 1].text in _LABELS and tokens[place - 2].text == "the"
         role = senses_of(token.text).get("role")
         labelled = labelled and (not senses_of(token.text) or token.text.isdigit() or len(token.text) == 1)
-        if token.is_word and (token.named or token.quote or (labelled and (role is None or len(token.text) == 1))):
+        if token.named or token.is_word and (token.quote or (labelled and (role is None or len(token.text) == 1))):
             while token.capitals and not token.quote and stop < len(tokens) and tokens[stop].capitals:
                 stop += 1
             yield place, tuple(other.text for other in tokens[place:stop])
@@ -93,7 +93,9 @@ class Record:
         names = [name for entity in self.shown for name in (*entity.names, *entity.synonyms)]
         known = {singular(word) for words in (*map(words_of, texts), *names) for word in words}
         answers = tuple(dict.fromkeys(name for form in self.puzzle.accepted if (name := name_of(form))))
-        return Cast((), answers, frozenset(known), frozenset(entity.key for entity in self.shown))
+        capitals = frozenset(token.text for token in tokenise(self.puzzle.answer) if token.named)
+        capitals = frozenset() if self.puzzle.answer.isupper() else capitals
+        return Cast((), answers, frozenset(known), frozenset(entity.key for entity in self.shown), capitals)
 
     def cast(self, entities: Iterable[Entity]) -> Cast:
         return replace(self.empty_cast, entities=tuple(entities))

@@ -20,7 +20,7 @@ from punsuite.metrics.hops.rules.units import Unit
 from punsuite.metrics.hops.rules.vocabulary.layout import TRAITS
 from punsuite.records import Hop
 
-_MANNERS = ("sound", "anagram", "reverse", "swap", "remove", "join", "means", "any")
+_MANNERS = ("sound", "anagram", "reverse", "swap", "remove", "fill", "join", "means", "any")
 _YES_OR_NO = (("yes",), ("no",), ("true",), ("false",))
 
 
@@ -48,7 +48,7 @@ def _own_phrases(hop: Hop, senses: Senses, covered: Callable[[Unit], bool]) -> d
     phrases = {}
     for form in hop.accepted:
         name = name_of(form)
-        plain = name and len("".join(name)) > 1 and "role" not in senses_of(*name) and name not in _YES_OR_NO
+        plain = name and len("".join(name)) > 1 and senses_of(*name).get("role") in (None, "vague", "adjective") and name not in _YES_OR_NO
         if plain and not any(map(covered, _alone(form))):
             phrases[name] = senses
     return phrases
@@ -72,7 +72,7 @@ def _placed(hop: Hop, record: Record) -> Iterator[Requirement]:
         if figure is None or ground is None or figure == ground or (relation != answered and "needs" in units[cue].senses):
             continue
         later = [unit.entity for unit in units[cue:] if unit.role == "entity" and unit.entity is not None]
-        grounds = tuple(dict.fromkeys(later)) if relation == "between" and figure not in later else (ground,)
+        grounds = tuple(dict.fromkeys(later)) if figure not in later and (relation == "between" or "group" in hop.reasoning) else (ground,)
         own = _own_phrases(hop, {"rel": relation}, lambda unit: bool(unit.senses) or unit.role == "thing")
         cast = replace(cast, phrases={name: senses for name, senses in own.items() if cast.entity_named(name) is None})
         yield Requirement(cast, (Placed(cast, figure, relation, grounds),))
@@ -96,12 +96,10 @@ def _trait(hop: Hop, record: Record) -> Iterator[Requirement]:
         wanted = [("pick", picked)]
     elif name_of(hop.accepted[0]) in _YES_OR_NO:
         wanted = [unit.trait for unit in _alone(hop.reasoning) if unit.trait and not unit.negated][:1]
-    elif not wanted and hop.hop_type == "spatial":
-        stated = [unit.trait for form in (*hop.accepted, hop.reasoning) for unit in _alone(form) if unit.trait]
-        named = any(Cast(tuple(record.entities(hop))).entity_named(name_of(f) or ("",)) is not None for f in hop.accepted)
-        own = set(name_of(hop.accepted[0])) & {word for unit in _alone(hop.reasoning) for word in unit.text.split()}
-        wanted = [unit.trait for unit in _alone(hop.reasoning) if unit.trait in stated and unit.trait][-1:]
-        wanted = wanted if wanted and (named or own or len(set(stated)) < len(stated)) else []
+    elif not wanted and hop.hop_type == "spatial" and not any("rel" in unit.senses for unit in answer):
+        stated = [unit.trait for unit in _alone(hop.reasoning) if unit.trait and hop.accepted[0] in unit.text]
+        wanted = (stated or [unit.trait for form in hop.accepted for unit in _alone(form) if unit.trait])[:1]
+        wanted = wanted or [("alias", "yes")] * (len(name_of(hop.accepted[0])) == 1)
     if not wanted:
         return
     dimensions = {dimension for dimension, _ in wanted}
@@ -114,10 +112,13 @@ def _trait(hop: Hop, record: Record) -> Iterator[Requirement]:
     claims = []
     for dimension, value in dict.fromkeys(wanted):
         aliases = [[unit for unit in _alone(form) if unit.trait or position(unit)] for form in hop.accepted]
+        aliases = [units for units in aliases if not any(unit.negated for unit in units)]
+        lacking = any("lack" in unit.senses for units in aliases for unit in units)
         values = [position(unit) if dimension == "pick" else unit.senses.get(dimension)
                   for units in aliases if len(units) == 1 for unit in units]  # fmt: skip
         others = frozenset(filter(None, values)) if len(wanted) == 1 else frozenset()
-        trait = Trait(cast, _subject(hop, record, cast, dimension), dimension, value, others)
+        others |= {"lack"} if lacking else set()
+        trait = Trait(cast, _subject(hop, record, cast, dimension), dimension, value, others, len(wanted) == 1 and "group" in hop.reasoning)
         claims.append(Pointed(trait) if marked else trait)
     yield Requirement(cast, tuple(claims))
 
@@ -135,7 +136,7 @@ def _link(hop: Hop, record: Record) -> Iterator[Requirement]:
     sources = [entity for entity in record.entities(hop) if entity.key != target.key]
     cast = record.cast([target, *sources])
     units = record.read(hop.reasoning or hop.question, cast)
-    manners = {unit.senses["link"] for unit in units if "link" in unit.senses}
+    manners = {unit.senses["link"] for unit in units if "link" in unit.senses and not unit.quote}
     manner = next((manner for manner in _MANNERS if manner in manners), None)
     if manner is None and hop.hop_type != "linguistic":
         return
@@ -143,8 +144,8 @@ def _link(hop: Hop, record: Record) -> Iterator[Requirement]:
     if manner in ("remove", "swap"):
         used = sorted(used, key=lambda number: -len(cast.entities[number].key))[:1]
     words = [word for number in used for word in cast.entities[number].names[0]]
-    clue = _clue(words) or (None if used else next(filter(None, (_clue(unit.text.split()) for unit in units if "link" not in unit.senses and unit.role == "cue")), None))
-    if clue and (len(words) > 1 or manner != "sound"):
+    clue = _clue(words) or (None if used else next(filter(None, (_clue(unit.text.split()) for unit in units if ("link" not in unit.senses or unit.quote) and unit.role == "cue")), None))
+    if clue and len(words) > 1:
         used = []
     kept = list(dict.fromkeys(used))
     cast = record.cast([target, *(cast.entities[number] for number in kept)])

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Protocol
 
 from punsuite.metrics.hops.rules.cast import Cast
-from punsuite.metrics.hops.rules.salad import is_salad
+from punsuite.metrics.hops.rules.salad import sound_sentences
 from punsuite.metrics.hops.rules.scope import mark_scopes
 from punsuite.metrics.hops.rules.tokens import Token, tokenise
 from punsuite.metrics.hops.rules.units import Unit, read_units
@@ -48,11 +48,6 @@ def read_sentence(tokens: Sequence[Token], cast: Cast) -> list[Unit]:
     return units
 
 
-def _keywords_line_by_line(sentences: Sequence[Sequence[Unit]]) -> bool:
-    bare = sum(len(units) == 1 or (len(units) == 2 and units[0].role == "det") for units in sentences)
-    return bare >= 3 and bare >= 0.6 * len(sentences)
-
-
 def read_passage(steps: Sequence[str], cast: Cast) -> list[Sentence]:
     """The sentences that say something. Heaps of keywords are left out."""
     pieces = [
@@ -60,9 +55,8 @@ def read_passage(steps: Sequence[str], cast: Cast) -> list[Sentence]:
         for step, tokens in enumerate(map(tokenise, steps))
         for start in range(0, len(tokens), _LONGEST_SENTENCE)
     ]
-    shortest = 3 if _keywords_line_by_line([units for _, units in pieces]) else 0
     passage: list[Sentence] = []
-    for step, units in pieces:
-        if len(units) >= shortest and not is_salad(units):
+    for (step, units), sound in zip(pieces, sound_sentences([units for _, units in pieces]), strict=True):
+        if sound:
             passage.append(Sentence(step, units, [unit for before in passage[-_MEMORY:] for unit in before.units]))
     return passage

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from punsuite.metrics.hops.rules.passage import Sentence
 from punsuite.metrics.hops.rules.units import GENERIC, SPECIFIC, Unit, at
 
-_NAMING = ("reading", "reads", "saying", "says", "spelling", "spell", "spells", "spelling out", "labelled", "labeled")
-_REACH = 9
+_NAMING = ("with", "reading", "reads", "saying", "says", "spelling", "spell", "spells", "spelling out", "labelled", "labeled")
+_REACH = 12
 
 
 def noun_after(units: Sequence[Unit], place: int) -> int | None:
@@ -16,13 +16,15 @@ def noun_after(units: Sequence[Unit], place: int) -> int | None:
     head = None
     for later in range(place, min(len(units), place + _REACH)):
         unit, following = units[later], at(units, later + 1)
+        if unit.role == "thing" and following.text == "of" and at(units, later + 2).role == "entity":
+            return later + 2
         if unit.role in (*SPECIFIC, "answer") or (unit.role == "pronoun" and head is None):
             return later
         if unit.role in GENERIC and "count" not in unit.senses:
             head = later
         elif head is not None:
             apposed = unit.text in (",", "(", ":") and units[head].role == "label" and following.named
-            of_it = unit.text in ("of", *_NAMING) or (units[later - 1].text in ("of", *_NAMING) and unit.is_modifier)
+            of_it = (unit.text in ("of", *_NAMING) and (unit.text != "with" or units[head].text == "group")) or (units[later - 1].text in ("of", *_NAMING) and unit.is_modifier)
             if not (apposed or of_it):
                 return head
         elif unit.text in (",", "and") and later > place and units[later - 1].is_modifier and following.is_modifier:
@@ -47,6 +49,8 @@ def _preposition_before(units: Sequence[Unit], place: int) -> Unit | None:
 def _is_subject(units: Sequence[Unit], place: int, cue: int) -> bool:
     unit = units[place]
     if unit.role not in (*SPECIFIC, *GENERIC, "pronoun", "answer") or unit.role == "aspect":
+        return False
+    if unit.role in GENERIC and at(units, place - 1).role in SPECIFIC:
         return False
     governor = _preposition_before(units, place)
     if governor is None:

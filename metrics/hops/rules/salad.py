@@ -1,24 +1,78 @@
-"""Telling a sentence from a heap of keywords, which states nothing however many right words it holds."""
+"""Telling sentences from heaps of keywords, which state nothing however many right words they hold."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from punsuite.metrics.hops.rules.units import GENERIC, SPECIFIC, VERBS, Unit, at
+from punsuite.metrics.hops.rules.units import EDGE, SPECIFIC, VERBS, Unit, at
 
 _GLUE = ("det", "be", "modal", "prep", "and", "or", "relative", "joint", "pronoun", "person", "not")
-_CONTENT = (*SPECIFIC, "word", "answer")
+_OPERATORS = ("+", "=", "plus", "followed by", "then", ":", "(", "—")
+_NOUNS = (*SPECIFIC, "answer")
 _LONGEST_BARE_RUN = 6
+
+# What English does not put after each kind of unit. `edge` is either end of the sentence.
+_NEVER_AFTER = {
+    "edge": {"is", "of"},
+    "article": {"edge", "article", "is", "be", "modal", "of", "prep", "and", "or", "joint", "person", "pronoun"},
+    "is": {"edge", "is", "scenery", "label", "person", "finite", "and"},
+    "of": {"edge", "is", "of", "person", "finite", "and", "prep"},
+    "prep": {"is", "of"},
+    "and": {"edge", "and", "or", "of"},
+    "person": {"of", "scenery", "article", "label", "noun"},
+    "noun": {"article"},
+    "label": {"article"},
+    "scenery": {"article", "noun"},
+}
+_KINDS = {
+    **dict.fromkeys(("a", "an", "the"), "article"),
+    **dict.fromkeys(("is", "are"), "is"),
+    **dict.fromkeys(("give", "gives", "shows", "sounds like", "makes", "reads", "appears", "has"), "finite"),
+    "of": "of",
+    "": "edge",
+}
+
+
+def _kind(unit: Unit) -> str:
+    if unit.role in _NOUNS:
+        return "noun"
+    if unit.quote or unit.text in ("i", "you", "me", "us", "here", "overall") or (unit.role == "prep" and " " in unit.text):
+        return "other"
+    return _KINDS.get(unit.text, unit.role)
+
+
+def _are_synonyms(first: Unit, second: Unit) -> bool:
+    if first.role != "cue" or second.role != "cue" or any("use" in unit.senses or "needs" in unit.senses for unit in (first, second)):
+        return False
+    shared = first.senses.keys() & second.senses.keys()
+    same_trait = first.trait is not None and first.trait == second.trait
+    return same_trait or not shared.isdisjoint(("rel", "size", "count", "order"))
+
+
+def _clash(first: Unit, second: Unit) -> bool:
+    if _kind(second) in _NEVER_AFTER.get(_kind(first), ()):
+        return True
+    if first.quote or second.quote:
+        return False
+    if first.role in _NOUNS and second.role in _NOUNS:
+        spelled = min(len(first.text), len(second.text)) == 1 and "answer" not in (first.role, second.role)
+        compound = first.role == "entity" and second.role == "thing"
+        return not (spelled or compound or (first.named and second.named))
+    return _are_synonyms(first, second)
+
+
+def _clashes(units: Sequence[Unit]) -> int:
+    return sum(_clash(first, second) for first, second in pairwise([EDGE, *units, EDGE]))
 
 
 def _weight(units: Sequence[Unit], place: int) -> float:
-    """Modifiers pile up in good English, and so do spelled letters."""
-    unit = units[place]
-    if unit.role in ("adverb", "mark") or len(unit.text) == 1:
+    """Modifiers pile up in good English, and so do spelled letters and the words of a quotation."""
+    unit, before = units[place], at(units, place - 1)
+    continues = unit.text == before.text or (unit.quote and before.quote) or (unit.named and before.named)
+    if unit.role in ("adverb", "mark") or len(unit.text) == 1 or continues:
         return 0
-    follower = at(units, place + 1)
-    if unit.role == "label" and follower.named:
+    if unit.role == "label" and at(units, place + 1).named:
         return 0
     return 0.5 if unit.role == "adjective" or (unit.role == "cue" and unit.is_modifier) else 1
 
@@ -26,50 +80,35 @@ def _weight(units: Sequence[Unit], place: int) -> float:
 def _longest_bare_run(units: Sequence[Unit]) -> float:
     longest = run = 0.0
     for place, unit in enumerate(units):
-        links = unit.role == "verb" and at(units, place + 1).named and at(units, place + 2).role in ("mark", "and")
-        phrase = unit.text in ("+", "=", "plus", "followed by", "then", ":", ";", "(", "—") or links
-        clause = unit.text == "," and (at(units, place + 1).role == "verb" or at(units, place + 2).role == "verb")
-        run = 0 if unit.role in _GLUE or phrase or clause else run + _weight(units, place)
+        following = (at(units, place + 1), at(units, place + 2))
+        opens_clause = unit.text in (",", ";") and any(other.role == "verb" or other.quote for other in following)
+        takes_quotation = unit.role == "verb" and following[0].quote
+        glued = unit.role in _GLUE or unit.text in _OPERATORS or opens_clause or takes_quotation
+        run = 0 if glued else run + _weight(units, place)
         longest = max(longest, run)
     return longest
 
 
-def _clash(first: Unit, second: Unit) -> bool:
-    """Whether English never puts these two side by side."""
-    if first.role == "det" and "pointer" not in first.senses:
-        return second.role in ("det", "be", "modal", "prep", "and", "or", "mark", "joint", "relative", "pronoun")
-    if first.role == "prep" and first.text in ("of", "as", "into", "than", "at", "with", "from"):
-        return second.role in ("be", "modal", "and", "or") or second.text in ("of", "as", "")
-    if first.role in ("and", "or"):
-        return second.role in ("and", "or") or second.text in ("", "of")
-    if first.role == "be":
-        return second.text in ("is", "are", "shows", "gives", "sounds like", "makes", "reads", "appears", "has")
-    for dimension in ("rel", "size", "count", "turn", "order", "whole", "mark"):
-        if dimension in first.senses and dimension in second.senses:
-            return not any("use" in unit.senses or "needs" in unit.senses for unit in (first, second))
-    if first.role in SPECIFIC and second.role in (*SPECIFIC, "answer") or first.role == "answer":
-        return second.role in (*SPECIFIC, "answer") and min(len(first.text), len(second.text)) > 1 and not (
-            first.named and second.named or first.quote or second.quote or first.entity == second.entity is not None
-        )  # fmt: skip
-    return False
-
-
 def _is_list_of_keywords(units: Sequence[Unit]) -> bool:
+    """A list that mixes things with traits, relations or the answer, as no real list does."""
     items: list[list[Unit]] = [[]]
     for unit in units:
-        if unit.text in (",", ";", "/"):
+        if unit.text in (",", ";", "/") or (unit.text == ":" and len(items) == 1 and at(items[0], 0).role != "cue"):
             items.append([])
         else:
             items[-1].append(unit)
-    bare = [item for item in items if len(item) == 1 and len(item[0].text) > 1 and item[0].role not in _GLUE]
-    cues = sum(item[0].role in ("cue", "verb", "answer") or item[0].role in GENERIC for item in bare)
-    return cues >= 1 and len(bare) >= 3 and len(bare) >= 0.6 * len(items) and not _has_verb(items[0][1:])
+    opening = items[0][-1:] if any("perceives" in unit.senses for unit in items[0][-2:-1]) else []
+    bare = [item[0] for item in (opening, *items) if len(item) == 1 and item[0].role not in (*_GLUE, "adverb")]
+    bare = [unit for unit in bare if not unit.quote]
+    things = sum(unit.role in (*SPECIFIC, "word") for unit in bare)
+    others = sum(unit.role in ("cue", "verb", "answer") and "count" not in unit.senses for unit in bare)
+    return len(bare) >= max(3, len(items) / 2) and others > 0 and (things > 0 or len(items[0]) == 1)
 
 
 def _has_verb(units: Sequence[Unit]) -> bool:
     return any(
         unit.role in VERBS
-        or unit.text in (":", "—", "(")
+        or unit.text in _OPERATORS
         or "infers" in unit.senses
         or (unit.role == "word" and unit.text.endswith(("s", "ed", "ing")))
         for unit in units
@@ -77,11 +116,31 @@ def _has_verb(units: Sequence[Unit]) -> bool:
 
 
 def is_salad(units: Sequence[Unit]) -> bool:
-    if _longest_bare_run(units) >= _LONGEST_BARE_RUN or _is_list_of_keywords(units):
+    clashes = _clashes(units)
+    glue = sum(unit.role in _GLUE for unit in units)
+    fluent = not clashes and glue >= max(2, 0.15 * len(units))
+    if _longest_bare_run(units) >= _LONGEST_BARE_RUN + 3 * fluent or _is_list_of_keywords(units):
         return True
-    clashes = sum(_clash(first, second) for first, second in pairwise([*units, at(units, -1)]))
-    if _has_verb(units):
-        return clashes >= 2 and clashes >= 0.1 * len(units) or clashes >= 0.2 * len(units) > 0
-    content = [unit for unit in units if unit.role in _CONTENT or unit.role == "cue"]
-    glued = any(unit.role in _GLUE for unit in units)
-    return clashes > 0 or (len(content) > 1 and not glued and any(unit.role == "answer" for unit in content))
+    if not _has_verb(units):
+        return clashes > 0 or (len(units) > 1 and not glue and any(unit.role == "answer" for unit in units))
+    # One clash is a slip or a rare construction, unless the sentence is very short, or long with no punctuation.
+    unbroken = len(units) > 11 and not any(unit.role == "mark" or unit.quote or unit.named for unit in units)
+    return clashes >= (1 if len(units) < 7 or unbroken else max(2, 0.05 * len(units)))
+
+
+def _is_keyword(units: Sequence[Unit]) -> bool:
+    """A fragment such as "bee" or "on top". Alone it may answer a question; a reply made of them is a heap."""
+    has_structure = any(unit.role in ("det", "label") for unit in units) or _has_verb(units[1:])
+    return len(units) <= 3 and not has_structure and not (len(units) == 3 and "rel" in units[1].senses)
+
+
+def sound_sentences(sentences: Sequence[Sequence[Unit]]) -> list[bool]:
+    """Which of a reply's sentences are sentences. Where half are not, the rest get no benefit of the doubt."""
+    sound = [not is_salad(units) for units in sentences]
+    poor = sum(not passed or _is_keyword(units) or _clashes(units) > 0 for passed, units in zip(sound, sentences, strict=True))
+    if poor < max(2, len(sentences) / 2):
+        return sound
+    return [
+        passed and len(units) > 3 and _has_verb(units) and not _clashes(units)
+        for passed, units in zip(sound, sentences, strict=True)
+    ]

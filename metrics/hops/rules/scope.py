@@ -66,7 +66,7 @@ def _is_question(units: Sequence[Unit]) -> bool:
 
 def _unasserted(units: Sequence[Unit]) -> Iterator[Unit]:
     """Questions, doubts, what is not the case, and first impressions that the sentence goes on to drop."""
-    marks = [place for place, unit in enumerate(units) if unit.text == "?"]
+    marks = [place for place, unit in enumerate(units) if unit.text == "?" and unit.role == "mark"]
     if marks:
         tag = at(units, marks[-1] - 1).text in ("right", "correct") or at(units, marks[-1] - 2).text == "not"
         yield from () if tag else units[: marks[-1]]
@@ -82,7 +82,7 @@ def _unasserted(units: Sequence[Unit]) -> Iterator[Unit]:
                 yield from units[impression or 0 : place]
             doubting, impression = False, None
         if "impression" in unit.senses and impression is None:
-            impression = place
+            impression = next(start for start, other in enumerate(units) if other.clause == unit.clause)
         unreal = unit.text == "if" and any(later.text in ("were", "was", "had") for later in units[place : place + 5])
         doubting = doubting or unreal or unit.role == "unsure"
         if doubting:

@@ -41,18 +41,26 @@ def _spellings(tokens: Sequence[Token], cast: Cast) -> Iterator[Span]:
 
 
 def _describes(tokens: Sequence[Token], span: Span, cast: Cast, repeated: bool) -> bool:
-    """Whether words that spell the answer describe the picture instead, as in "MAN over BOARD"."""
+    """Whether words that spell the answer describe the picture instead: "MAN over BOARD", "I see ten ants"."""
     start, stop = span
     words = [token for token in tokens[start:stop] if token.is_word]
-    before = [senses_of(token.text) for token in tokens[max(0, start - 3) : start]]
-    seen = any("perceives" in senses or senses.get("role") == "label" for senses in before)
+    texts = [token.text for token in words]
+    before = tokens[max(0, start - 4) : start]
+    seen = any("perceives" in senses_of(token.text) or token.text == "there" for token in before)
+    labelled = _role(tokens, start - 1) == "label" and texts[0] in cast.shown
+    if any(senses_of(token.text).get("role") == "title" for token in before[-2:]):
+        return False
     if len(words) == 1:
-        return seen and words[0].text in cast.shown
-    if len({token.named for token in words}) > 1 or len({token.quote for token in words}) > 1:
+        return (seen or labelled) and texts[0] in cast.shown
+    if len({token.named and token.text not in cast.answer_capitals for token in words}) > 1 and not all(token.named for token in words) or len({token.quote for token in words}) > 1:
         return True
-    if tuple(token.text for token in words) in cast.answers and not repeated:
-        return _role(tokens, start - 1) == "label" and words[0].text in cast.shown and not words[0].quote
-    return repeated or seen
+    lengths = {sum(word not in ARTICLES for word in answer) for answer in cast.answers}
+    if sum(word not in ARTICLES for word in texts) not in lengths:
+        return repeated or seen or labelled or (not words[0].quote and _role(tokens, stop) in ("be", "verb", "prep"))
+    named = [cast.entities[entity] for word in texts if (entity := cast.entity_named([word])) is not None]
+    pictured = bool(named) and not any(entity.written for entity in named)
+    opens = not any(cast.entity_named([token.text]) is not None for token in tokens[:start])
+    return repeated or (not words[0].quote and (labelled or (seen and pictured and opens)))
 
 
 def _announced(tokens: Sequence[Token]) -> Iterator[Span]:
@@ -101,9 +109,10 @@ def _longest_name(tokens: Sequence[Token], start: int, cast: Cast) -> tuple[int,
     best = None
     for place in range(start, len(tokens)):
         word = tokens[place].text
-        if words and len(words[-1]) == 1 and word in (",", "and", "—", "/"):
-            following = [token.text for token in tokens[place + 1 : place + 3] if token.text != "and"]
-            if following and len(following[0]) == 1:
+        if words and word in (",", "and", "—", "/"):
+            following = [token for token in tokens[place + 1 : place + 3] if token.text != "and"]
+            letters = following and len(words[-1]) == len(following[0].text) == 1
+            if letters or (following and following[0].capitals and tokens[start].capitals):
                 continue
         words.append(word)
         entity = cast.entity_named(words)
@@ -121,6 +130,8 @@ def _stands_as_noun(tokens: Sequence[Token], start: int, stop: int) -> bool:
     before, after = _role(tokens, start - 1), _role(tokens, stop)
     if start and (tokens[start - 1].text in _BEFORE_OBJECT or before == "verb"):
         return after in ("mark", "and", "or", "joint", "relative") or tokens[stop].text in ("+", "=", "in", "when")
+    if _role(tokens, start) == "person":
+        return stop < len(tokens) and tokens[stop].text in ("is", "sits", "appears", "sounds", "stands", "+")
     if before in ("mark", "and", "or", "joint", "relative"):
         return after in ("mark", "and", "or", "be", "verb", "modal") or tokens[stop].text in ("sounds", "sound")
     return False
@@ -128,6 +139,12 @@ def _stands_as_noun(tokens: Sequence[Token], start: int, stop: int) -> bool:
 
 def _surely_named(tokens: Sequence[Token], start: int, written: bool) -> bool:
     if tokens[start].named:
+        return True
+    if tokens[start].text.isdigit() and _role(tokens, start + 1) not in ("word", "label", "aspect", "vague", "scenery"):
+        return True
+    if tokens[start].capitals and _role(tokens, start - 1) in ("det", "adjective"):
+        return True
+    if tokens[start].quote and written:
         return True
     if _role(tokens, start - 1) == "label":
         return _role(tokens, start) not in ("be", "prep", "and", "det", "relative", "modal", "verb", "aspect")

@@ -14,6 +14,7 @@ _REWRITES = tuple(
     for pattern, replacement in (
         (r"^\W{0,6}(?:(?:step|hop|clue) ?\d{1,2}\b[.:)]?|\d{1,2}[.)] |- )", ""),
         (r"[-=]{1,3}>", " = "),
+        (r" / ", ", "),
         (r"\*\*|[{}]|^#+ ", " "),
         (r"_+|(?<=\d)[,.](?=\d)", ""),
         (r"\bi\.e\.,?", " meaning "),
@@ -94,6 +95,7 @@ def tokenise(text: str) -> tuple[Token, ...]:
     for piece in pieces:
         if piece == '"':
             inside = [place for place in range(opened, len(tokens)) if tokens[place].is_word] if quote else []
+            inside = [opened] if quote and opened + 1 == len(tokens) else inside
             if len(inside) == 1:
                 tokens[inside[0]] = tokens[inside[0]]._replace(named=True)
             quote, quotes_left, opened = (0, quotes_left - 1, 0) if quote else (quotes_left, quotes_left, len(tokens))

@@ -66,12 +66,15 @@ def _answer(tokens: Sequence[Token], right: bool, cast: Cast) -> Unit:
 
 def _phrase(tokens: Sequence[Token], words: Sequence[str], start: int, limit: int, cast: Cast) -> tuple[int, Unit]:
     token = tokens[start]
-    if token.named and (token.text in cast.shown or len(token.text) == 1) and not token.text.isdigit():
-        return start + 1, Unit(token.text, "name", named=True, quote=token.quote)
+    numeral = token.text.isdigit() and start > 0 and words[start - 1] in ("number", "digit", "numeral")
+    if numeral or token.named and (token.text in cast.shown or len(token.text) == 1) and not token.text.isdigit():
+        return start + 1, Unit(token.text, "name", senses_of(token.text) if numeral else {}, named=True, quote=token.quote)
     stop, senses = longest_phrase(words, start, limit)
     for own, extra in cast.phrases.items():
         if start + len(own) >= stop and tuple(words[start : min(limit, start + len(own))]) == own:
-            stop, senses = start + len(own), {**senses_of(*own), **extra}
+            stop, senses = start + len(own), {**senses_of(*own), **extra, "role": "cue"}
+        elif tuple(words[max(start, stop - len(own)) : stop]) == own and "role" not in senses:
+            senses = {**extra, **senses}
     if senses:
         role = senses.get("role", "cue")
     elif not token.is_word:
@@ -80,8 +83,10 @@ def _phrase(tokens: Sequence[Token], words: Sequence[str], start: int, limit: in
         role = "name"
     else:
         role = "thing" if singular(token.text) in cast.shown else "word"
-    if token.named and stop == start + 1 and role not in ("cue", "not", "name") and "rel" not in senses:
-        role = "name" if "link" not in senses and role not in ("be", "prep", "and", "or") else role
+    # Capitals may only stress a word of the grammar: MAN is NOT above BOARD.
+    grammar = role in ("not", "be", "prep", "and", "or") or not senses.keys().isdisjoint(("rel", "pick", *TRAITS))
+    if token.named and stop == start + 1 and not grammar and "alias" not in senses:
+        role, senses = "name", {}
     return stop, Unit(" ".join(words[start:stop]), role, senses, named=token.named, quote=token.quote)
 
 

@@ -13,8 +13,7 @@ from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
 
 # An operation on letters has to be named, or shown by giving the letters before and after.
-_OPERATIONS = ("anagram", "reverse", "remove", "swap")
-_READ_OFF = ("read", "reads", "says", "spell", "spells", "say")
+_OPERATIONS = ("anagram", "reverse", "remove", "swap", "fill")
 _REACH = 14
 
 
@@ -53,32 +52,36 @@ class Link:
     ordered: bool = True
     clue: tuple[str, str] | None = None
 
-    def _has_sources(self, sentence: Sentence, target: int, manners: set[str]) -> bool:
-        """Whether the sentence starts from the sources: by name, or by pointing back to them."""
-        units = sentence.units
+    def _names_sources(self, units: Sequence[Unit]) -> bool:
         named = {unit.entity for unit in units if unit.role == "entity" and not unit.unasserted}
-        if self.sources and named >= set(self.sources):
-            return True
-        if self.clue:
-            dimension, value = self.clue
-            said = {unit.senses.get(dimension) for unit in units} - {None}
-            earlier = {unit.senses.get(dimension) for unit in sentence.earlier}
-            if said or value in earlier or not self.sources:
-                return value in (said or earlier) or any("alias" in unit.senses for unit in units)
-        before = [unit for unit in units[:target] if unit.role in SPECIFIC and not unit.negated]
-        after = [unit for unit in units[target + 1 :] if unit.role == "name" and unit.clause == units[target].clause]
-        strangers = [unit for unit in before + after if unit.role != "thing" and is_foreign(unit, self.cast)]
-        strangers += [unit for unit in units[:target] if unit.role in ("word", "thing") and self._stands_alone(units, unit)]
+        return bool(self.sources) and named >= set(self.sources) or any(map(self._is_clue, units))
+
+    def _is_clue(self, unit: Unit) -> bool:
+        return self.clue is not None and (self.clue in unit.senses.items() or "alias" in unit.senses)
+
+    def _points_back(self, sentence: Sentence, target: int, manners: set[str]) -> bool:
+        """Whether a sentence that does not name the sources is about them all the same: "It sounds like night"."""
+        units = sentence.units
+        joined = {at(units, target - 1).text, at(units, target + 1).text} & {"+", "plus", "and", ","}
+        is_input = joined and any(unit.role == "answer" for unit in units[target + 1 :])
+        is_input = is_input and not any(unit.senses.get("link") == self.manner != "any" for unit in units[:target])
+        if is_input or (units[target].role == "answer" and units[target].entity != self.target):
+            return False
+        if self.clue and any(self.clue[0] in unit.senses for unit in units):
+            return False
+        near = [unit for place, unit in enumerate(units) if place < target or unit.clause == units[target].clause]
+        strangers = [unit for unit in near if unit.role == "name" and is_foreign(unit, self.cast) and not unit.negated]
+        strangers += [unit for unit in units[:target] if self._stands_alone(units, unit)]
         if strangers and self.manner not in _OPERATIONS:
             return False
         if not self.sources:
-            return True
-        if all(map(sentence.names, self.sources)):
+            return not self.clue or any(map(self._is_clue, sentence.earlier))
+        said_how = self.manner in manners and self.manner != "any"
+        if all(map(sentence.names, self.sources)) or any(map(self._is_clue, sentence.earlier)):
             last = antecedent(sentence, target)
-            return len(self.sources) > 1 or last is None or last.entity in self.sources or bool(manners - {"any"})
+            return len(self.sources) > 1 or last is None or last.entity in self.sources or said_how
         met = any(is_foreign(unit, self.cast) and unit.role == "name" for unit in sentence.earlier)
         points = any(unit.role in ("pronoun", "label", "vague", "aspect") or "pointer" in unit.senses for unit in units)
-        said_how = self.manner in manners and self.manner != "any"
         return said_how and not met and (points or "join" in manners or self.manner in _OPERATIONS)
 
     def _stands_alone(self, units: Sequence[Unit], unit: Unit) -> bool:
@@ -104,7 +107,8 @@ class Link:
         manners = {other.senses["link"] for other in links if not other.negated or other.clause == unit.clause}
         if any("infers" in other.senses for other in units[:target]) and len(self.sources) > 1:
             manners.add("any")
-        if (not manners and not self._is_glossed(units, target)) or not self._has_sources(sentence, target, manners):
+        named = self._names_sources(units)
+        if not (manners or self._is_glossed(units, target)) or not (named or self._points_back(sentence, target, manners)):
             return None
         members, alternatives = series(units, target, is_nominal)
         foreign = [member for member in members if is_foreign(member, self.cast) and not member.negated]
@@ -113,9 +117,10 @@ class Link:
             return None
         said = manners & set(_OPERATIONS)
         if self.manner in _OPERATIONS and self.manner not in said:
-            named = bool(self.sources) and all(any(u.entity == s for u in units) for s in self.sources)
-            if said - {"remove", "swap"} or not (named or self._shows_letters(units)):
-                return Stance.DIFFERS if said - {"remove", "swap"} else None
+            if said & {"anagram", "reverse"}:
+                return Stance.DIFFERS
+            if manners == {"sound"} or not (named or self._shows_letters(units)):
+                return None
         elif self.manner == "sound" and said & {"anagram", "reverse"} and "sound" not in manners:
             return None
         own = [other for other in links if other.clause == unit.clause and other.senses["link"] != "remove"]
@@ -138,7 +143,7 @@ class Link:
         gives = [place for place, unit in enumerate(units) if unit.senses.get("link") == "any" and unit.role == "verb"]
         result = at(units, (noun_after(units, gives[-1] + 1) or -1)) if gives else None
         turned = result is not None and result.entity in self.sources and target < gives[-1]
-        return turned and any(unit.senses.get("link") == self.manner for unit in units[: gives[-1]])
+        return turned and not any(unit.senses.get("link") == "join" for unit in units)
 
     def _shows_letters(self, units: Sequence[Unit]) -> bool:
         """Whether the sentence gives the target's letters in another order."""
@@ -157,16 +162,22 @@ class Link:
         for place in range(last + 1, len(units)):
             unit = units[place]
             if unit.senses.get("link") in (self.manner, "any", "sound") and not (unit.negated or unit.unasserted):
-                head = noun_after(units, place + 1)
-                result = at(units, place + 1 if head is None else head)
-                if is_foreign(result, self.cast) and (result.role != "thing" or at(units, place + 1).text != "a"):
+                start = place + 1 + (at(units, place + 1).role == "prep")
+                result = at(units, noun_after(units, start) or start)
+                if is_foreign(result, self.cast) and (result.role != "thing" or at(units, start).text != "a"):
                     return True
         return False
+
+    def _is_within(self, answer: Unit, units: Sequence[Unit]) -> bool:
+        """Whether the target is a word of the answer, or a syllable of it that is said to be heard."""
+        key = self.cast.entities[self.target].key
+        heard = self.manner == "sound" and any(unit.senses.get("link") == "sound" for unit in units)
+        return self.target in answer.holds or (heard and key in answer.text)
 
     def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
         for sentence in passage:
             for place, unit in enumerate(sentence.units):
-                holds = unit.entity == self.target or (unit.right and self.target in unit.holds)
+                holds = unit.entity == self.target or (unit.right and self._is_within(unit, sentence.units))
                 if holds and not unit.unasserted and (stance := self._stance(sentence, place)):
                     yield sentence.step, stance
             if self._leads_elsewhere(sentence.units):

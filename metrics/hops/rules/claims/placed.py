@@ -23,12 +23,12 @@ from punsuite.metrics.hops.rules.vocabulary.layout import IMPLIES, OPPOSITE_RELA
 
 Side = Literal["figure", "ground", "open", "other"]
 _OTHER_SIDE: dict[Side, Side] = {"figure": "ground", "ground": "figure"}
-_AXES = ("above", "below", "left", "right")
+_AXES = ("above", "below", "left", "right", "behind", "front")
 _EXCLUSIVE = ("above", "below", "inside", "around", "outside", "beside", "left", "right", "between", "flanking")
 # These tell the order of reading or mere nearness, which any layout may also have.
 _LOOSE = (
     "before", "after", "follow", "preced", "then", "plus", "+", "first", "second", "last", "near", "close", "adjacent",
-    "out of", "next", "ahead", "prior",
+    "out of", "comes next", "ahead", "prior",
 )  # fmt: skip
 
 
@@ -48,7 +48,7 @@ def arguments(units: Sequence[Unit], cue: int) -> tuple[int | None, int | None]:
         return (subject_before(units, cue) if after is None else after), None
     figure = subject_in_clause(units, cue)
     opening = figure is None or (units[figure].role == "scenery" and "needs" not in unit.senses)
-    if opening and at(units, cue - 1).text != "(":
+    if opening and at(units, cue - 1).text not in ("(", "or"):
         rest = cue + 1 if noun is None else noun + 1
         inverted = at(units, rest).role in ("be", "verb", "person", "modal", "det") or at(units, rest).text in ",:"
         shares_subject = any(other.role in ("be", "verb") for other in units[:cue] if other.clause == unit.clause)
@@ -56,6 +56,14 @@ def arguments(units: Sequence[Unit], cue: int) -> tuple[int | None, int | None]:
         if after is not None and "relative" not in (at(units, cue - 1).role, at(units, cue - 2).role):
             return after, noun
     return (subject_before(units, cue) if figure is None else figure), noun
+
+
+def _spells_out(units: Sequence[Unit]) -> bool:
+    """A sum or list with a relation as a term ("day" + "after" + "tomorrow") gives the words, not their places."""
+    return any(
+        "rel" in unit.senses and at(units, place - 1).text in (("+", ",") if unit.named else ("+",))
+        for place, unit in enumerate(units)
+    )
 
 
 @dataclass(frozen=True)
@@ -118,6 +126,8 @@ class Placed:
         subject, target = (referent(sentence, place) for place in places)
         first, second = self._side(subject), self._side(target)
         weak = "needs" in unit.senses
+        if _spells_out(units):
+            return None
         if unit.supposed == "if" or self._is_hedged(units, cue, places) or unit.text in ("first", "second", "last") and at(units, cue + 1).text == ",":
             return None
         if (weak and (target is None or second == "open" and target.role != "pronoun")) or first == second:
@@ -139,7 +149,7 @@ class Placed:
         if side not in _OTHER_SIDE:
             return None
         whole = first in _OTHER_SIDE and second in _OTHER_SIDE
-        if whole and not self._names(sentence, "ground") and len(self.grounds) > 1:
+        if whole and not self._names(sentence, "ground") and len(self.grounds) > 1 and self.relation == "between":
             return None
         stance = self._compare(said if first == "figure" or second == "ground" else OPPOSITE_RELATIONS[said], unit)
         if stance is None or (not whole and (weak or said not in _AXES or unit.negated or stance == Stance.DIFFERS)):
@@ -161,10 +171,25 @@ class Placed:
                 if any(self._side(referent(sentence, noun)) == "figure" for noun in nouns):
                     yield Stance.DENIES if unit.negated else Stance.STATES
 
+    def _on_both_sides(self, sentence: Sentence) -> bool:
+        """As in "LINES is written above and below READING"."""
+        units = sentence.units
+        for cue, unit in enumerate(units):
+            other = at(units, cue - 2).senses.get("rel")
+            paired = at(units, cue - 1).role == "and" and other in _AXES and unit.senses.get("rel") == OPPOSITE_RELATIONS[other]
+            if paired and not (unit.negated or unit.unasserted):
+                sides = (subject_before(units, cue), noun_after(units, cue + 1))
+                first, second = (self._side(referent(sentence, place)) for place in sides)
+                return self.relation == "between" and first == "ground" and second in ("figure", "open")
+        return False
+
     def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
         halves: dict[Stance, set[Side]] = {Stance.STATES: set(), Stance.DENIES: set()}
         for sentence in passage:
             yield from ((sentence.step, stance) for stance in self._made_a_verb(sentence))
+            if self._on_both_sides(sentence):
+                yield sentence.step, Stance.STATES
+                continue
             for cue, unit in enumerate(sentence.units):
                 found = self._read(sentence, cue) if "rel" in unit.senses and not unit.unasserted else None
                 if found is None:

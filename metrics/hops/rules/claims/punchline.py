@@ -9,6 +9,7 @@ from punsuite.metrics.hops.rules.cast import Cast
 from punsuite.metrics.hops.rules.claims.link import in_order
 from punsuite.metrics.hops.rules.claims.shown import is_foreign
 from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance
+from punsuite.metrics.hops.rules.referents import noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.tokens import singular
 from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
@@ -45,10 +46,13 @@ class Punchline:
         return found
 
     def _has_wrong_piece(self, units: Sequence[Unit]) -> bool:
+        """As in "moon + fish = starfish"."""
         for place, unit in enumerate(units):
-            added = {at(units, place - 1).text, at(units, place + 1).text} & set(_IN_SEQUENCE[:3])
-            if added and is_foreign(unit, self.cast) and not self._signals([unit]) and len(self.cast.shown) > 0:
-                return True
+            if unit.text in _IN_SEQUENCE[:3]:
+                pair = (at(units, place - 1), at(units, noun_after(units, place + 1) or place + 1))
+                wrong = [part for part in pair if is_foreign(part, self.cast) and not self._signals([part])]
+                if wrong and (self.cast.shown or any(part.role == "entity" for part in pair)):
+                    return True
         return False
 
     def _is_misordered(self, units: Sequence[Unit]) -> bool:
@@ -63,7 +67,8 @@ class Punchline:
         units, answer = sentence.units, sentence.units[place]
         members, alternatives = series(units, place, is_nominal)
         rivals = [member for member in members if not (member.right or member.negated or member.role == "entity")]
-        if answer.unasserted or (alternatives and rivals) or sum(rival.role != "word" for rival in rivals) > 2:
+        offered = (alternatives and rivals) or (at(units, place + 1).role == "or" and not at(units, place + 2).right)
+        if answer.unasserted or offered or sum(rival.role != "word" for rival in rivals) > 2:
             return None
         if answer.negated:
             return Stance.DIFFERS
@@ -78,7 +83,9 @@ class Punchline:
         enough = min(2, max(1, len(self.pieces) + len(self.clues)))
         if len(here) >= enough or (here and (described or (joins and not self._is_partial(units)))):
             return Stance.STATES
-        if links and len(here | elsewhere) >= enough:
+        # A record with no recognition hops does not say what is shown, so any two things may be the clues.
+        things = sum(unit.role in SPECIFIC or "count" in unit.senses for unit in units[:place])
+        if links and (len(here | elsewhere) >= enough or (not self.cast.shown and things + described > 1)):
             return Stance.STATES
         acted = self.literal and any(unit.text.startswith(("literal", "act")) for unit in units)
         return Stance.STATES if acted else None

@@ -32,9 +32,9 @@ def _said_absent(units: Sequence[Unit], place: int) -> bool:
     if not said:
         return rest[-1].role == "not"
     if said[0].text in ("missing", "absent"):
-        return not said[0].negated
+        return not said[0].negated and all(unit.role in ("prep", "det", "scenery") for unit in said[1:])
     of_being_there = "perceives" in said[0].senses and "like" not in said[0].text or said[0].text in ("there", "here")
-    ends = said[0].text in ("appear", "written", "in", "found") and all(u.role in ("det", "scenery") for u in said[1:])
+    ends = said[0].text in ("appear", "written", "in", "found") and all(u.role in ("det", "scenery", "prep", "word") for u in said[1:])
     return said[0].negated and (of_being_there or ends)
 
 
@@ -90,7 +90,9 @@ class Shown:
             labelled = unit.role == "thing" and at(units, place - 1).role == "label"
             if ("name" if labelled else unit.role) != role or unit.negated or unit.unasserted:
                 continue
-            if is_foreign(unit, self.cast) and _introduced_as_seen(units, place) and noun_after(units, place) == place:
+            said_shown = at(units, place + 1).role == "be" and "perceives" in at(units, place + 2).senses
+            seen = said_shown or _introduced_as_seen(units, place)
+            if seen and is_foreign(unit, self.cast) and noun_after(units, place) == place:
                 yield unit.text
 
     def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:

@@ -29,6 +29,8 @@ def bearer(units: Sequence[Unit], cue: int) -> int | None:
     """The place of what the trait is said of."""
     unit = units[cue]
     noun = noun_after(units, cue + 1)
+    if "lack" in unit.senses and at(units, cue - 1).role == "be":
+        noun = None
     if noun is not None and not unit.text.endswith((" of", " to")) or "count" in unit.senses or "mark" in unit.senses:
         attributive = at(units, cue + 1).role != "det" or at(units, cue - 1).role != "be"
         if noun is not None and attributive and units[noun].role in (*SPECIFIC, "scenery", "answer"):
@@ -59,7 +61,7 @@ def _counts_copies(units: Sequence[Unit], cue: int) -> bool:
     if "times" in units[cue].senses:
         return True
     for unit in units[cue + 1 : cue + 6]:
-        if "repeats" in unit.senses or unit.role == "entity" or unit.text in ("them", "identical", "rows", "lines"):
+        if "repeats" in unit.senses or unit.role == "entity" or unit.text in ("them", "identical"):
             return True
         if unit.text in ("words", "icons", "pictures", "images"):
             return any(other.role == "entity" and other.text.endswith("s") for other in units) or any(
@@ -68,7 +70,7 @@ def _counts_copies(units: Sequence[Unit], cue: int) -> bool:
         if not (unit.is_modifier or unit.text in ("of", "or", "word", "letter") or "count" in unit.senses):
             break
     ends = at(units, cue + 1).role == "mark"
-    return ends and (len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue]))
+    return ends and at(units, cue - 1).text != "of" and (len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue]))
 
 
 def _is_variant(first: str, second: str) -> bool:
@@ -81,7 +83,7 @@ def _is_variant(first: str, second: str) -> bool:
 class Trait:
     """`subject` is an entity of the cast, or None where the hop speaks of "the letters" or "the word".
 
-    `others` are the values that the hop's aliases have.
+    `others` are the values that the hop's aliases have. With `is_group`, all of the cast share the trait.
     """
 
     cast: Cast
@@ -89,6 +91,7 @@ class Trait:
     dimension: str
     value: str
     others: frozenset[str] = frozenset()
+    is_group: bool = False
 
     def _is_subject(self, unit: Unit) -> bool:
         if unit.role == "answer":
@@ -96,16 +99,18 @@ class Trait:
         if self.subject is None:
             return unit.role != "thing" or not is_foreign(unit, self.cast)
         if unit.role == "entity":
-            return unit.entity == self.subject
-        respelled = self.dimension in ("order", "turn", "whole")
+            return unit.entity == self.subject or self.is_group
+        respelled = self.dimension in ("order", "turn", "whole", "lack")
         key = self.cast.entities[self.subject].key
-        return unit.role == "name" and respelled and (_is_variant(unit.text, key) or unit.text in key)
+        return unit.role == "name" and respelled and (_is_variant(unit.text, key) or unit.text in key or len(unit.text) == 1)
 
     def _is_about_subject(self, sentence: Sentence, cue: int) -> bool | None:
         """True if the subject is named, None if it is only likely to be meant."""
         holder = referent(sentence, bearer(sentence.units, cue))
         if holder is not None and holder.role in (*SPECIFIC, "answer"):
             return self._is_subject(holder)
+        if holder is not None and "marker" in holder.senses:
+            return False
         pictured = self.subject is not None and not self.cast.entities[self.subject].written
         if holder is not None and holder.role in ("scenery", "vague") and not pictured:
             turned = self.dimension in ("turn", "order", "count", "clarity")
@@ -124,8 +129,9 @@ class Trait:
 
     def agrees(self, unit: Unit) -> bool:
         said = unit.senses.get(self.dimension)
-        accepted = said == self.value or said in self.others
-        return "alias" in unit.senses or (said is not None and (accepted or self.value in IMPLIES.get(said, ())))
+        if "alias" in unit.senses or ("lack" in unit.senses and "lack" in self.others):
+            return True
+        return said is not None and (said in (self.value, *self.others) or self.value in IMPLIES.get(said, ()))
 
     def clashes(self, unit: Unit) -> bool:
         said = unit.senses.get(self.dimension)
@@ -135,7 +141,8 @@ class Trait:
 
     def _stance(self, sentence: Sentence, cue: int) -> Stance | None:
         units, unit = sentence.units, sentence.units[cue]
-        if self.dimension == "count" and not _counts_copies(units, cue):
+        in_rows = self.agrees(unit) and at(units, cue + 1).text in ("rows", "lines")
+        if self.dimension == "count" and not (in_rows or _counts_copies(units, cue)):
             return None
         members, alternatives = series(units, cue, lambda other: other.trait is not None)
         rivals = [other for other in members if not other.negated and not self.agrees(other)]
@@ -178,7 +185,7 @@ class Trait:
             if self._written_out(sentence.units) and not any(u.negated or u.unasserted for u in sentence.units):
                 yield sentence.step, Stance.STATES
             for cue, unit in enumerate(sentence.units):
-                if (self.dimension in unit.senses or "alias" in unit.senses) and not unit.unasserted and (stance := self._stance(sentence, cue)):
+                if (self.dimension in unit.senses or self.agrees(unit)) and not unit.unasserted and (stance := self._stance(sentence, cue)):
                     yield sentence.step, stance
 
 

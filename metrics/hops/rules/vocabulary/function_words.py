@@ -2,7 +2,7 @@
 
 ENTRIES = """
 role=det: a, an, the, another, its, their, his, her, my, our, your, some, any, each, every, such, whose, a single,
-  all? of the, both the
+  all of? the, both the
 role=det pointer=yes: this, these, those, both, all
 role=pronoun: it, itself, they, them, themselves, he, she, him, the other one/word?, each other, one another
 role=pronoun rank=first: the former, the first one/word
@@ -35,7 +35,7 @@ role=adverb impression=yes: at first glance/sight?, initially, thought, tempting
 role=adverb correction=yes: actually, wait, on closer look/inspection, on second thought/thoughts, correction, in fact,
   looking again/closer, look again/closer, i was wrong, my mistake, on reflection, instead, really, in reality
 role=adverb guess=yes: maybe, perhaps, possibly
-role=adverb: very, quite, rather, just, only, almost, nearly, exactly, directly, clearly, completely, entirely, fully,
+role=adverb: next, very, quite, rather, just, only, almost, nearly, exactly, directly, clearly, completely, entirely, fully,
   simply, plainly, literally, extremely, unusually, slightly, somewhat, much, too, even, still, already, again, well,
   immediately, neatly, squarely, precisely, probably, likely, apparently, obviously, evidently, definitely, certainly,
   presumably, essentially, basically, roughly, approximately, noticeably, significantly, deliberately, intentionally,

@@ -55,8 +55,11 @@ rel=beside: right? beside, right? next to, alongside, adjacent to?, side by side
   by the side of
 rel=behind: behind, in back of, hidden/covered/obscured/overlapped by, at the back of
 rel=front: in front of?, covers, covering, overlaps, overlapping, obscures, obscuring, superimposed on/over
+rel=behind use=adjective: in the background, at/in the back/rear
+rel=front use=adjective: in the foreground, at/in the front
 rel=through: through, across, crosses, crossing, intersect+, cut/cuts/cutting through/across
 rel=apart: far away? from, far apart, distant from, a long way from, apart from each other
+rel=inside place=centre: in the middle/center/centre
 place=centre: middle, center, centre, centered, centred, central, centrally, dead center/centre, midway
 place=corner: corner, corners, cornered
 place=edge: edge, edges, margin, rim, periphery
@@ -69,9 +72,9 @@ size=small: small, smaller, smallest, tiny, tinier, little, miniature, minuscule
   undersized, teeny, wee, petite, diminutive, shrunk, shrunken, scaled/shrunk down, a little word/text, itty bitty
 size=ordinary: normal/ordinary/regular/average/standard/medium size/sized
 trend=growing: grow, grows, growing, grew, increase+, expand+, swell+, get/gets/getting/become/becomes/becoming
-  bigger/larger/taller, grow/grows/growing bigger/larger/taller, bigger and bigger, larger and larger,
+  bigger/larger/taller, grow/grows/growing bigger/larger/taller, start+/begin/begins out? small/tiny, bigger and bigger, larger and larger,
   small/smaller/smallest/tiny to big/large/bigger/larger/largest/huge, bigger/larger than the last/previous/one
-trend=shrinking: shrink, shrinks, shrinking, decrease+, diminish+, dwindle+, taper+, smaller and smaller,
+trend=shrinking: shrink, shrinks, shrinking, decrease+, diminish+, dwindle+, taper+, smaller and smaller, start+/begin/begins out? big/large,
   get/gets/getting/become/becomes/becoming/grow/grows/growing smaller/tinier,
   big/large/bigger/larger/largest/huge to small/smaller/smallest/tiny, smaller than the last/previous/one
 build=tall: tall, taller, stretch+ vertically/upward/upwards/tall, vertically stretched/elongated, lanky
@@ -137,12 +140,14 @@ whole=half: only half, half of, halved, cut off/short, cropped, truncated, incom
 whole=intact: intact, unbroken, in one piece, complete, in full
 mark=crossed: cross+ out/off/through, struck out/through/off?, strike/strikes/striking out/through, strikethrough,
   scratched/scored/xed/ruled out, slashed, cancelled, canceled, line/lines/slash/stroke/bar/x/cross drawn/running/runs? through,
-  x/cross drawn? over/across/on, crossed, line drawn/running/runs? across
+  red/an x mark?, x mark, red cross, cross drawn? over/across/on, prohibition/ban/forbidden sign/symbol,
+  red line/lines/slash/strike, crossing it out, cross+ it out, crossed, line drawn/running/runs? across
 mark=underlined: underline+, underscore+, line/bar/rule drawn/running/runs? under/beneath/below/underneath
 mark=circled: circled, ringed, circle/ring/oval/loop drawn? around/round
 mark=highlighted marker=yes: highlight+, marked, emphasized, emphasised, single+/pick+ out, pointed at/to/out, selected,
   chosen, flagged, arrowed, targeted
-marker=yes: arrow, arrows, pointer, point+ to/at/towards/toward/out?, aim+ at?, indicate+, marks, marking, selects, targets,
+marker=yes role=vague: arrow, arrows, pointer
+marker=yes: point+ to/at/towards/toward/out?, aim+ at?, indicate+, marks, marking, selects, targets,
   picks, directed at, circled, draw/draws/drawing attention to
 pick=first: first, 1st, initial, beginning, start, opening, front, leading, starting
 pick=second: second, 2nd, the second one/word
@@ -159,7 +164,7 @@ effect=hidden: hidden, hiding, hides, concealed, buried, camouflaged, word searc
 path=circle: in a circle/ring/loop, circular, circularly, form+ a circle/ring/loop, around in a circle, ring shaped,
   in the shape of a circle/ring
 path=cross: in a cross/plus, form+/make/makes/making a cross/plus, shape of a cross/plus, cross/plus shape/shaped,
-  cross+/intersect+ itself, cross+/intersect+ each other, like a crossword
+  cross+/intersect+ itself, cross+/intersect+ each other, like a crossword, intersect+, crisscross+
 path=square: form+/make/makes/making/trace+ a square/box/rectangle, shape of a square/box/rectangle, square shape/shaped
 path=triangle: triangle, triangular, pyramid
 path=wave: wavy, wave, waves, undulate+, ripple+, wiggly, squiggly, up and down, rise/rises and fall/falls
@@ -168,7 +173,7 @@ path=steps: staircase, stairs, stair, stepped, like steps, stepwise
 path=spiral: spiral+, coil+, swirl+
 path=zigzag: zigzag, zig zag, zigzagging, jagged
 lack=yes: missing, absent, omit+, lack+, left out/off, leave/leaves/leaving out/off, dropped, removed, deleted, erased,
-  gone, lost, loses, taken away/out/off, blanked out?, left blank, minus, skipped
+  gone, lost, loses, taken away/out/off, blanked out?, left blank, minus, skipped, a blank space?, an underscore
 """
 
 OPPOSITE_RELATIONS = {

@@ -17,14 +17,16 @@ link=reverse: reverse+, backwards, backward, in? reverse order?, from? right to 
   other way round/around, opposite order/direction, reversal, mirror image, from the end
 link=remove: remove+, removal, drop+, delete+, subtract+, minus, without, take/takes/taking/taken away/off/out, omit+,
   strip+, lose, loses, losing, less, missing, cut/cutting off/out, leave/leaving/left out/off, chop+ off, erase+,
-  cross+ out, get/getting rid of, away from, eliminate+, discard+
+  get/getting rid of, away from, eliminate+, discard+
+link=fill: complete+, fill+ in/out?, incomplete, restore+, supply+ the missing, missing letter/letters/vowel, insert+
 link=swap: replace+ by/with?, swap+, substitute+, change+, switch+, exchange+
 link=join: combine+, combination, join+, together, put/putting/puts together, plus, +, add+, followed by, merge+, blend+,
   concatenate+, attach+, append+, fuse+, in sequence/succession, link+, string/strung together, pair+ with, altogether,
   along/together with, prefix+ with/to, taken together
 link=means role=verb: mean, means, meant, meaning, synonym/synonyms of/for?, synonymous with?, another word/name/term for,
   another way of/to saying/say, also? known as, called, short/slang for, abbreviation of/for?, the same as, equivalent to,
-  symbol/numeral for, same meaning as?, described/expressed as, in other words
+  symbol/numeral/sign/emblem/metaphor for, symbol/emblem of, associated with, symbolic of,
+  same meaning as?, described/expressed as, in other words
 link=any role=verb: give, gives, gave, giving, given, make, makes, made, making, form+, spell+ out?, spelt, yield+,
   produce+, create+, become, becomes, became, becoming, get, gets, got, getting, equal+, =, result+ in, lead/leads/leading to,
   read/reads/reading as?, represent+, stand/stands/standing in? for, suggest+, imply+, indicate+, signify+, denote+,
@@ -34,5 +36,5 @@ link=any role=verb: give, gives, gave, giving, given, make, makes, made, making,
   in place of, stand in for, substitute+ for, bring/brings to mind, call+ to mind, add+ up to, amount+ to, end+ up with,
   transform+ into/to, decode+ to/as?, encode+, taken as, think of, build, builds, capture+, describe+, recall+,
   representation of, reference to, come/comes out as, remind+ me/us/you of, tell/tells us, act+ out,
-  way to show/write, complete+, fill+ in, shorthand for, code for
+  way to show/write, shorthand for, code for
 """
