@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,11 +134,12 @@ def _criteria(cells: Mapping[str, str]) -> Criteria | None:
     ratings = {}
     for criterion, text in cells.items():
         levels = LEVELS[criterion]
-        rating = levels.get(text.casefold()) if text.isalpha() else level_value(text)
+        word = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+        rating = levels.get(word) if word.isalpha() else level_value(word)
         if rating is None or rating not in levels.values():
             numbers = ", ".join(f"{number:g}" for number in dict.fromkeys(levels.values()))
             skip = "" if text else ", or leave all three blank to skip the item"
-            raise InputError(f"{criterion} is '{text[:40]}'; write one of {', '.join(levels)}, {numbers}{skip}")
+            raise InputError(f"{criterion} is {text[:40]!r}; write one of {', '.join(levels)}, {numbers}{skip}")
         ratings[criterion] = rating
     return Criteria(**ratings)
 

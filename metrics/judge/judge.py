@@ -56,7 +56,10 @@ class Judge:
         prompts = [self._prompts.render(question, case) for case in cases]
         distinct = dict(zip(prompts, cases, strict=True))
         rulings, unreadable = self._round(question, {prompt: prompt for prompt in distinct}, last=False)
-        again = {prompt: f"{prompt}\n{self._prompts.render('reminder', distinct[prompt])}" for prompt in unreadable}
+        again = {
+            prompt: f"{prompt}\n{self._prompts.render('reminder', distinct[prompt], question=question)}"
+            for prompt in unreadable
+        }
         rulings |= self._round(question, again, last=True)[0]
         found = [rulings[prompt] for prompt in prompts]
         if reasons := [ruling.text for ruling in found if ruling.values is None]:

@@ -57,10 +57,10 @@ class Prompts:
             except jinja2.TemplateSyntaxError as error:
                 raise InputError(f"{path}, line {error.lineno}: {error.message}") from error
 
-    def render(self, name: str, case: Case) -> str:
+    def render(self, name: str, case: Case, **more: str) -> str:
         fields = {**case._asdict(), "reply": quoted(case.reply), "accepted": case.accepted or case.puzzle.accepted}
         try:
-            text = self._environment.get_template(f"{name}.jinja").render(fields)
+            text = self._environment.get_template(f"{name}.jinja").render(fields, **more)
         except Exception as error:
             raise InputError(f"{self._paths[name]}: {error}; a prompt can use {', '.join(fields)}") from error
         return without_surrogates(text.strip())

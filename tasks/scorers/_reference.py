@@ -50,7 +50,7 @@ def _comparisons(attempt: Attempt) -> Iterator[Comparison]:
     yield Comparison(("",), normalise(attempt.explanation), usable(map(_sentences, puzzle.references)))
     steps = list(dict.fromkeys(map(normalise, attempt.parsed.steps)))
     for hop in puzzle.hops:
-        if sentence := usable([_sentences(hop.reasoning) or hop.reasoning]):
+        if sentence := usable([hop.reasoning]):
             yield Comparison(_suffixes(hop), closest(steps, sentence[0]), sentence)
 
 

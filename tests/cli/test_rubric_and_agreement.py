@@ -62,7 +62,7 @@ def test_the_mathvista_ratings(as_json, shared_data):
     "text",
     [
         RATINGS,
-        RATINGS + "a,1,yes,0.5\n",
+        RATINGS + "a,1,Yes.,0.5\n",
         RATINGS.replace(",", ";").replace("0.5", "0,5"),
         RATINGS.replace(HEADER, "Question No.,Logical Correctness (L/M/H),Factual correctness,Readability (L/M/H)\n"),
         "".join(line.partition(",")[2] + "\n" for line in RATINGS.splitlines()),
