@@ -1,0 +1,1 @@
+"""`punsuite annotate`. Each desk holds one kind of work and its file; only `pages` and `server` need Gradio."""

@@ -1,0 +1,183 @@
+"""Label images, rate replies or solve puzzles in a browser. Each edit is saved at once, and work resumes.
+
+  punsuite annotate label my-images                  # writes my-images/puzzles.jsonl, for --data
+  punsuite annotate rate runs --rater r1             # writes ratings.jsonl, for rubric and agreement
+  punsuite annotate solve --subset mini              # writes human.jsonl, for score
+
+The page is served to this machine only. It needs Gradio: pip install 'punsuite[annotate]'
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from punsuite.cli.saved_runs import SavedRun, find_saved_runs
+from punsuite.data_builders.annotate.desk import Card, Desk
+from punsuite.data_builders.annotate.labelling import LabelDesk
+from punsuite.data_builders.annotate.rating import RateDesk, RatedReply
+from punsuite.data_builders.annotate.server import require_gradio, serve
+from punsuite.data_builders.annotate.solving import Question, SolveDesk
+from punsuite.data_builders.sources import open_set
+from punsuite.errors import InputError
+from punsuite.files.tables import tables_in
+from punsuite.record_format import write_puzzles
+from punsuite.run_folder import SAMPLES, read_samples, slug
+from punsuite.storage import digest
+from punsuite.tasks.item import Item
+from punsuite.tasks.options import Options
+from punsuite.tasks.plan import make_plan
+from punsuite.tasks.rescore import options_of_run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    modes = parser.add_subparsers(dest="mode", required=True, metavar="MODE")
+    label = _add_mode(modes, "label", "give images answers, aliases, skills and hops", "FOLDER/puzzles.jsonl")
+    label.add_argument("folder", type=Path, metavar="FOLDER", help="searched for images, with its subfolders")
+    label.add_argument("--data", metavar="PATH", help="a set in any format to start from, if the output is new")
+
+    rate = _add_mode(modes, "rate", "rate replies on the rubric, blind to the model", "ratings.jsonl")
+    rate.add_argument("runs", nargs="+", type=Path, metavar="RUNS", help="run folders, or a folder of them")
+    rate.add_argument("--rater", default="r1", metavar="NAME", help="raters can share a file (default: r1)")
+    rate.add_argument("--task", "--tasks", help="among several tasks, the one to rate")
+    rate.add_argument("--data", metavar="PATH", help="the puzzle set, if it has moved since the run")
+    rate.add_argument(
+        "--limit", type=int, metavar="N", help="a sample of N replies of each model, alike for all raters"
+    )
+
+    solve = _add_mode(modes, "solve", "answer the puzzles yourself, as a human baseline", "NAME.jsonl")
+    solve.add_argument("--name", default="human", help="your name on the leaderboard (default: human)")
+    solve.add_argument("--task", "--tasks", default="vpun_answer", help="default: vpun_answer")
+    solve.add_argument("--data", metavar="PATH", help="your own puzzle set (default: $PUNSUITE_DATA, or the built-in)")
+    solve.add_argument("--subset", metavar="NAME", help="a named part of the set, such as mini")
+    solve.add_argument("--limit", type=int, metavar="PUZZLES", help="only this many puzzles")
+
+
+def _add_mode(modes: argparse._SubParsersAction, name: str, summary: str, output: str) -> argparse.ArgumentParser:
+    mode: argparse.ArgumentParser = modes.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+    mode.add_argument("--output_path", type=Path, metavar="FILE", help=f"where the work is kept (default: {output})")
+    mode.add_argument("--port", type=int, help="default: the first free one from 7860")
+    mode.add_argument("--open", action="store_true", help="open the page in your browser")
+    return mode
+
+
+def run(args: argparse.Namespace) -> int:
+    require_gradio()
+    if args.port is not None and not 0 < args.port < 65536:
+        raise InputError("--port must be from 1 to 65535")
+    desk, next_command = open_desk(args)
+    app, address = serve(desk, args.port)
+    print(f"Open {address} ({_progress(desk)}). Ctrl+C stops the tool.", flush=True)
+    if args.open:
+        webbrowser.open(address)
+    with suppress(KeyboardInterrupt):
+        threading.Event().wait()
+    app.close(verbose=False)
+    print(f"\n{_progress(desk)}, in {desk.path}. Next:\n  punsuite {shlex.join(next_command)}")
+    return 0
+
+
+def open_desk(args: argparse.Namespace) -> tuple[Desk, list[str]]:
+    """The work that `args` ask for, and the command that uses its file."""
+    if getattr(args, "limit", None) is not None and args.limit < 1:
+        raise InputError("--limit must be at least 1")
+    return {"label": _label, "rate": _rate, "solve": _solve}[args.mode](args)
+
+
+def _progress(desk: Desk) -> str:
+    return f"{sum(desk.finished())} of {len(desk)} done"
+
+
+def _label(args: argparse.Namespace) -> tuple[Desk, list[str]]:
+    path = args.output_path or args.folder / "puzzles.jsonl"
+    if args.folder.is_dir() and not path.exists():
+        if args.data and path.suffix == ".jsonl":
+            write_puzzles(path, open_set(args.data).puzzles)
+        elif not args.output_path and (tables := tables_in(args.folder)):
+            raise InputError(
+                f"{tables[0]} may hold labels, which a new puzzles.jsonl would hide; start from it with "
+                f"--data {tables[0]}, or afresh with --output_path {path}"
+            )
+    return LabelDesk(args.folder, path), ["run", "--data", str(path), "--output_path", "runs"]
+
+
+def _rate(args: argparse.Namespace) -> tuple[Desk, list[str]]:
+    runs = find_saved_runs(args.runs, args.task)
+    for each in runs:
+        if not each.task or any(path.name != SAMPLES for path in each.paths):
+            raise InputError(f"{each.paths[-1]} is not a run folder; `punsuite score` makes one from saved replies")
+    tasks = sorted({str(each.task) for each in runs})
+    if not (runs := [each for each in runs if each.task == (args.task or tasks[0])]) or (
+        len(tasks) > 1 and not args.task
+    ):
+        raise InputError(f"these are runs of {', '.join(tasks)}; choose one with --task")
+    if len({each.name for each in runs}) < len(runs):
+        raise InputError("one model has runs on several data sets; name the run folders of one set")
+    replies = [reply for each in runs for reply in _sampled(list(_replies(each, args.data)), args.limit)]
+    if not replies:
+        raise InputError("the runs have no replies to rate")
+    path = args.output_path or Path("ratings.jsonl")
+    return RateDesk(replies, path, _name(args.rater, "--rater")), ["rubric", str(path)]
+
+
+def _sampled(replies: list[RatedReply], limit: int | None) -> list[RatedReply]:
+    """The choice depends on ids alone, so models are rated on the same puzzles."""
+    return sorted({reply.id: reply for reply in replies}.values(), key=lambda reply: digest(reply.id))[:limit]
+
+
+def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
+    plan = make_plan(str(run.task), options_of_run(run.data, Options(data=data)), images=True)
+    items = {item.id: item for item in plan.items}
+    for sample in (sample for path in run.paths for sample in read_samples(path.parent) if sample.scored):
+        item = items.get(sample.id)
+        if item is None or not (item.options or sample.gold in item.accepted):
+            raise InputError(
+                f"{sample.id} in {run.paths[0]} is not that puzzle of {plan.puzzles.source}; "
+                "give the run's own set with --data, or score the run again"
+            )
+        response = sample.response or ""
+        texts = {
+            "Reply": response.strip() or "(empty)",
+            "Right answer": " / ".join(item.accepted) if sample.gold in item.accepted else sample.gold,
+            "Reference explanation": item.hop.reasoning if item.hop else "".join(item.puzzle.references[:1]),
+            "Question": sample.prompt,
+        }
+        card = Card(item.image, tuple((name, text) for name, text in texts.items() if text), item.perturbation)
+        yield RatedReply(run.name, plan.spec.name, sample.id, response, card)
+
+
+def _solve(args: argparse.Namespace) -> tuple[Desk, list[str]]:
+    name, data = _name(args.name, "--name"), args.data or os.environ.get("PUNSUITE_DATA") or None
+    plan = make_plan(args.task, Options(data=data, subset=args.subset, limit=args.limit), images=True)
+    if plan.spec.dialogue or any(item.shots for item in plan.items):
+        raise InputError(f"{plan.spec.name} has several turns, which the page cannot show; choose another --task")
+    groups: dict[object, list[Item]] = {}
+    for item in plan.items:
+        is_wording = item.id == item.puzzle.id
+        groups.setdefault((item.puzzle.subject, item.accepted, item.options) if is_wording else item.id, []).append(
+            item
+        )
+    questions = [
+        Question(
+            tuple(item.id for item in items),
+            Card(items[0].image, (("Question", plan.template.render(items[0])),), items[0].perturbation),
+            f"p{digest([plan.spec.name, plan.puzzles.name, items[0].options])}",
+        )
+        for items in groups.values()
+    ]
+    path = args.output_path or Path(f"{slug(name)}.jsonl")
+    given = {"--task": args.task, "--data": data, "--subset": args.subset, "--limit": args.limit}
+    flags = [str(part) for pair in given.items() if pair[1] for part in pair]
+    return SolveDesk(questions, path, name), ["score", str(path), *flags, "--output_path", "runs"]
+
+
+def _name(text: str, flag: str) -> str:
+    if not text.strip():
+        raise InputError(f"{flag} cannot be empty")
+    return text.strip()
