@@ -51,6 +51,14 @@ class PlainLoop:
 
 
 @contextmanager
+def timed(seconds: Counter[str], name: str) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    seconds[name] += time.perf_counter() - wall
+    seconds[f"{name} CPU"] += time.process_time() - cpu
+
+
+@contextmanager
 def profiled(model: Any, seconds: Counter[str]) -> Iterator[None]:
     """Adds up the time in the vision encoder, and in the language model while it reads and while it writes."""
     started = {}
@@ -75,6 +83,7 @@ def main() -> None:
     parser.add_argument("--pretrained", default="HuggingFaceTB/SmolVLM-256M-Instruct")
     parser.add_argument("--data", help="puzzles with hops (default: the built-in set)")
     parser.add_argument("--limit", type=int, default=6, help="puzzles")
+    parser.add_argument("--no_onednn", action="store_true", help="give vpun_hf the plain loop's matrix library")
     args = parser.parse_args()
 
     plan = make_plan("vpun_perhop", Options(data=args.data, limit=args.limit), images=True)
@@ -87,7 +96,9 @@ def main() -> None:
     ours = HfModel(args.pretrained, journal="none")
     plain = PlainLoop(ours.settings)
     warm_up = Request([{"role": "user", "content": "Hello"}], Generation(2))
+    torch.backends.mkldnn.enabled = not args.no_onednn
     ours.answer([warm_up], None)
+    torch.backends.mkldnn.enabled = True
     plain.model.generate(**plain.processor(text="Hello", return_tensors="pt").to(plain.model.device), max_new_tokens=2)
 
     times: Counter[str] = Counter()
@@ -95,18 +106,17 @@ def main() -> None:
     pairs = []
     for start in range(0, len(groups), 3):
         requests = [request for group in groups[start : start + 3] for request in group]
-        started = time.perf_counter()
-        expected = [plain.answer(request) for request in requests]
-        times["plain"] += time.perf_counter() - started
-        with profiled(ours._load().model, parts):
-            started = time.perf_counter()
+        with timed(times, "plain"):
+            expected = [plain.answer(request) for request in requests]
+        with profiled(ours._load().model, parts), timed(times, "ours"):
             replies = ours.answer(requests, None)
-            times["ours"] += time.perf_counter() - started
         pairs += zip(expected, (reply.text for reply in replies), strict=True)
 
     different = [pair for pair in pairs if pair[0] != pair[1]]
     print(f"{args.pretrained}: {len(pairs)} questions about {len(groups)} images, {torch.get_num_threads()} threads")
-    print(f"plain loop {times['plain']:.1f} s, vpun_hf {times['ours']:.1f} s: {times['plain'] / times['ours']:.2f} x")
+    for clock, suffix in (("wall", ""), ("CPU", " CPU")):
+        slow, fast = times[f"plain{suffix}"], times[f"ours{suffix}"]
+        print(f"{clock} time: plain loop {slow:.1f} s, vpun_hf {fast:.1f} s, {slow / fast:.2f} times as fast")
     print(f"identical replies: {len(pairs) - len(different)} of {len(pairs)}", *different, sep="\n")
     if ours.device.type == "cpu":  # Elsewhere a module returns before its work is done.
         parts["the rest"] = times["ours"] - sum(parts.values())

@@ -54,7 +54,7 @@ def _alpha_is_full(compressed: bytes, width: int, height: int, step: int) -> boo
         try:
             rows = np.frombuffer(stream.decompress(compressed, count * row_bytes), np.uint8).reshape(count, row_bytes)
             expected = np.array(_OTHER_ROWS, np.uint8)[rows[:, 0]]
-        except (zlib_ng.error, IndexError):
+        except (zlib_ng.error, IndexError):  # type: ignore[misc]
             raise ValueError("the PNG is damaged") from None
         compressed = stream.unconsumed_tail
         if top == 0:

@@ -67,9 +67,9 @@ class Keys:
         self._model = model
         self._seen: Counter[str] = Counter()
 
-    def next(self, request: Request, turns: Sequence[Turn], seed: int | None = None) -> str:
+    def next(self, request: Request, turns: Sequence[Turn]) -> str:
         content = [[turn.role, [p if isinstance(p, str) else [p.digest] for p in turn.parts]] for turn in turns]
-        draw = [request.label, seed] if request.generation.temperature > 0 else None
+        draw = request.label if request.generation.temperature > 0 else None
         key = digest([self._model, content, asdict(request.generation), draw], 32)
         self._seen[key] += 1
         return f"{key}.{self._seen[key]}"

@@ -145,7 +145,12 @@ class Transport:
         import aiohttp
 
         cause = self._endpoint.redact(str(error)) or type(error).__name__
-        unreachable = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL)
+        unreachable = (
+            aiohttp.ClientConnectorError,
+            aiohttp.ConnectionTimeoutError,
+            aiohttp.ClientHttpProxyError,
+            aiohttp.InvalidURL,
+        )
         if isinstance(error, unreachable) and not self._reached:
             raise ServerError(
                 f"Cannot reach {self._endpoint.base_url}: {cause}. Check base_url, and that the server is up."

@@ -42,13 +42,16 @@ class Dialect:
         return {**{name: value for name, value in wanted.items() if name not in self.dropped}, **self._fixed}
 
     def learn(self, sent: Mapping[str, Any], complaint: str) -> None:
-        if not _REJECTION.search(complaint):
+        named = [name for name in sent if name in complaint]
+        # An error that quotes the whole request blames none of its parameters.
+        quotes_request = "temperature" in named and any(name.startswith("max_") for name in named)
+        if quotes_request or not _REJECTION.search(complaint):
             return
-        if self._limit_name in sent and self._limit_name in complaint and not self._limit_changed:
+        if self._limit_name in named and not self._limit_changed:
             self._limit_name = "max_completion_tokens" if self._limit_name == "max_tokens" else "max_tokens"
             self._limit_changed = True
         for name in _OPTIONAL:
-            if name in sent and name in complaint and name not in self.dropped and name not in self._fixed:
+            if name in named and name not in self.dropped and name not in self._fixed:
                 self.dropped.append(name)
                 log.warning("The server rejects `%s`, so its own default applies.", name)
 

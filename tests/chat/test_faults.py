@@ -165,6 +165,14 @@ def test_a_reasoning_model_teaches_the_client_its_parameters():
     assert (calls[-1].body["max_completion_tokens"], calls[-1].body["reasoning_effort"]) == (120, "low")
 
 
+def test_an_error_that_quotes_the_request_changes_no_parameter():
+    def script(call):
+        return error(400, f"Unsupported image in {call.body}") if call.text == "0" else "ok"
+
+    _, (_, later) = ask(script, 2, num_concurrent=1)
+    assert (later.body["temperature"], later.body["max_tokens"]) == (0, 20)
+
+
 @pytest.mark.parametrize(
     ("model", "limit"),
     [

@@ -5,7 +5,6 @@ from __future__ import annotations
 import abc
 import difflib
 import inspect
-import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
@@ -13,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+import torch
 from lmms_eval.api.instance import GenerationResult, Instance, TokenCounts
 from lmms_eval.api.model import lmms
 from lmms_eval.utils import simple_parse_args_string
@@ -23,8 +23,6 @@ from punsuite.errors import InputError
 from punsuite.harness.backends.use_cache import route_to_journal
 from punsuite.journal import Journal
 from punsuite.reply import Reply, ReplyText
-
-log = logging.getLogger(__name__)
 
 _DEFAULT_MAX_TOKENS = 1024
 _LIMIT_NAMES = ("max_new_tokens", "max_gen_toks", "max_tokens")
@@ -97,7 +95,9 @@ class Backend(lmms):
 
     def _request(self, instance: Instance) -> Request:
         _, to_messages, settings, doc_id, task, split = instance.args
-        docs, generation, label = self.task_dict[task][split], generation_from(settings or {}), f"{task}/{doc_id}"
+        docs, generation = self.task_dict[task][split], generation_from(settings or {})
+        # The evaluator has seeded torch with --seed. Another seed asks for other samples.
+        label = f"{task}/{doc_id}/{torch.initial_seed()}"
         if hasattr(to_messages, "with_files"):
             return Request(to_messages.with_files(docs[doc_id]), generation, label)
         return Request(partial(_messages, to_messages, docs, doc_id), generation, label)

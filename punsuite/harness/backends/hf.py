@@ -17,11 +17,12 @@ from punsuite.chat.request import Keys, Request, pictures_of
 from punsuite.chat.values import switch, whole_number
 from punsuite.errors import InputError
 from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
-from punsuite.harness.backends.local import hardware
+from punsuite.harness.backends.local import hardware, onednn
 from punsuite.harness.backends.local.checkpoint import Checkpoint
 from punsuite.harness.backends.local.draft import Job
 from punsuite.harness.backends.local.engine import Engine
 from punsuite.harness.backends.local.prompts import Prompter
+from punsuite.harness.backends.local.shared import FAMILIES
 from punsuite.journal import Journal
 from punsuite.reply import Reply
 
@@ -127,7 +128,7 @@ class HfModel(Backend):
             except UnreadableImageError as error:
                 known[index] = Reply(None, error=str(error))
                 continue
-            key = keys.next(request, turns, seed=torch.initial_seed())
+            key = keys.next(request, turns)
             if (reply := self.journal.get(key)) is not None:
                 known[index] = reply
             else:
@@ -171,6 +172,9 @@ class HfModel(Backend):
                 device_map=self._spread or self.device,
                 attn_implementation=self._attention,
             )
+            # Only in architectures that are known to use their linear layers by calling them.
+            if self.device.type == "cpu" and self._checkpoint.model_type in FAMILIES and onednn.is_faster_here():
+                onednn.convert(model)
             prompter = Prompter(processor, self._image_options(processor))
             self._engine = Engine(model, prompter, self._batch_size, share_prefix=self._share_prefix)
         return self._engine

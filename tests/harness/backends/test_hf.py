@@ -8,7 +8,7 @@ from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor,
 from punsuite.chat import Generation, Request
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.backends.hf import HfModel
-from punsuite.harness.backends.local import batch, shared
+from punsuite.harness.backends.local import batch, onednn, shared
 from tests.support.tiny_models import FAMILIES, save_tiny
 
 QUESTIONS = ("What?", "What is this thing?", "Why")
@@ -77,6 +77,16 @@ def test_replies_equal_those_of_transformers(family, tiny, photos):
     assert batched.settings["batch_size"] > 1
 
 
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="this torch has no oneDNN")
+@pytest.mark.parametrize("faster", [True, False])
+def test_either_kind_of_linear_layer_gives_the_same_replies(faster, tiny, photos, monkeypatch):
+    assert onednn.is_usable()
+    monkeypatch.setattr(onednn, "is_faster_here", lambda: faster)
+    model = HfModel(tiny("llava"), device="cpu")
+    assert texts(model, questions(photos[:1])) == reference(tiny("llava"), questions(photos[:1]))
+    assert model._load().model.lm_head.weight.is_mkldnn == faster
+
+
 def test_a_long_reply_outgrows_its_cache_unharmed(tiny, photos, monkeypatch):
     monkeypatch.setattr(batch, "_SPARE_TOKENS", 2)
     requests = questions(photos[:1], Generation(20))
@@ -141,14 +151,11 @@ def test_beam_search(tiny, photos):
     assert texts(HfModel(tiny("llava")), requests) == reference(tiny("llava"), requests, num_beams=3)
 
 
-def test_samples_depend_on_the_seed_and_not_on_the_batch(tiny, photos):
+def test_samples_do_not_depend_on_the_batch(tiny, photos):
     requests = questions(photos, Generation(8, temperature=1.5, options={"top_p": 0.95}))[:1] * 4
-    torch.manual_seed(1)
     samples = texts(HfModel(tiny("llava")), requests)
     assert len(set(samples)) == 4
     assert texts(HfModel(tiny("llava"), batch_size=1, share_prefix=False), requests) == samples
-    torch.manual_seed(2)
-    assert texts(HfModel(tiny("llava")), requests) != samples
 
 
 def failing(model, error, when):
@@ -178,7 +185,7 @@ def test_a_request_that_cannot_run_fails_alone(error, tiny, photos):
 
 def test_overflowed_numbers_are_a_failure_and_not_a_reply(tiny, photos):
     model = HfModel(tiny("llava"))
-    model._load().model.lm_head.weight.data[7] = torch.nan
+    model._load().model.lm_head.register_forward_hook(lambda _, inputs, logits: logits * torch.nan)
     assert all("dtype" in reply.error for reply in model.answer(questions(photos)[:2], None))
 
 

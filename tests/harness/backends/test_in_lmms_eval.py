@@ -48,6 +48,12 @@ def test_vpun_hf_serves_another_benchmark_again_and_again(evaluate, tiny):
     assert replies(evaluate(model)) == first
 
 
+def test_another_seed_gives_other_samples_despite_the_journal(evaluate, tiny, tmp_path):
+    model = HfModel(tiny("llava"), journal=tmp_path / "journal.jsonl")
+    a, b, a_again = (replies(evaluate(model, gen_kwargs="temperature=1", torch_random_seed=n)) for n in (1, 2, 1))
+    assert a == a_again != b
+
+
 def test_use_cache_keeps_a_journal_and_so_freezes_no_failure(evaluate, tmp_path):
     with MockServer(lambda call: error(400) if call.text == "q2" else "first") as server:
         arguments = f"model=mock,base_url={server.url}"
@@ -136,5 +142,6 @@ def test_llava_takes_the_old_names_and_arguments(tiny, caplog):
 
 
 def test_the_chat_client_imports_nothing_heavy():
-    code = "import sys, punsuite.chat; print(*{'torch', 'lmms_eval', 'transformers', 'openai', 'aiohttp'} & {*sys.modules})"
+    heavy = {"torch", "lmms_eval", "transformers", "openai", "aiohttp"}
+    code = f"import sys, punsuite.chat; print(*{heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

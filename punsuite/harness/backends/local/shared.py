@@ -88,7 +88,7 @@ class SharedPrefixDecoder:
     def _read(self, inputs: Any, drafts: Sequence[Draft]) -> list[Row]:
         """`inputs` are the first draft's. The prompts agree at least up to the end of their last image."""
         prompts = [draft.prompt for draft in drafts]
-        shared = len(os.path.commonprefix(prompts))  # type: ignore[arg-type]
+        shared = len(os.path.commonprefix(prompts))
         identical = all(len(prompt) == shared for prompt in prompts)
         if not identical:
             shared = min(shared, min(map(len, prompts)) - 1)
