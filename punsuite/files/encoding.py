@@ -18,8 +18,16 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Windows' Chinese and Korean pages accept nearly any bytes, so only their common cores are tried.
-_OTHER_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb2312", "euc_kr", "cp950"]
+# What chardet calls the other Windows code pages.
+_OTHER_PAGES = {
+    **{f"windows-{number}": f"cp{number}" for number in (1251, 1253, 1255, 1256)},
+    **dict.fromkeys(("shift_jis", "cp932"), "cp932"),
+    **dict.fromkeys(("gb2312", "gb18030"), "gb18030"),
+    **dict.fromkeys(("euc-kr", "cp949"), "cp949"),
+    **dict.fromkeys(("tis-620", "cp874"), "cp874"),
+    "big5": "cp950",
+}
+_WESTERN_MARKS = "‘’“”…–—«»\xa0".encode("cp1252")
 _BAD_BYTES = re.compile("[\udc80-\udcff]+")
 _NON_ASCII_WORD = re.compile(r"[A-Za-z]{0,12}[^\x00-\x7f]{1,12}[A-Za-z]{0,12}")
 
@@ -79,16 +87,17 @@ def _legacy(data: bytes, path: Path) -> str:
 def _code_page(data: bytes, path: Path) -> str:
     """Western text has an accent here and there. Other scripts fill whole words with high bytes."""
     runs = re.findall(rb"[\x80-\xff]+", data[: 2**22])
-    if sum(len(run) for run in runs if len(run) > 2) <= sum(map(len, runs)) / 3:
+    letters = [len(run.strip(_WESTERN_MARKS)) for run in runs]
+    if sum(count for count in letters if count > 2) <= sum(letters) / 3:
         # Excel for Mac puts its accented letters where Windows has unused bytes and rare signs.
         return "mac_roman" if re.search(rb"[\x81\x8d\x8f\x90]|[a-z][\x87-\x89\x8e]|[a-z]\xd5[st]\b", data) else "cp1252"
-    from charset_normalizer import from_bytes
+    import chardet
 
-    words = b" ".join(re.findall(rb"[\x80-\xff][\x40-\x7b\x80-\xff]*", data[: 2**20]))
-    best = from_bytes(words, cp_isolation=_OTHER_PAGES).best()
-    if best is None:
+    guess = chardet.detect(b" ".join(re.findall(rb"[\x80-\xff][\x40-\x7e\x80-\xff]*", data[: 2**22]))[:20_000])
+    name = _OTHER_PAGES.get((guess["encoding"] or "").lower())
+    if name is None or guess["confidence"] < 0.5:
         raise InputError(
             f"{path} is not UTF-8 text, and its encoding is unclear; save it as UTF-8 (in Excel, 'CSV UTF-8'), or "
             "name the encoding, as in PUNSUITE_ENCODING=cp1251"
         )
-    return best.encoding
+    return name

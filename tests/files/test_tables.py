@@ -119,6 +119,11 @@ def test_other_code_pages_are_guessed_aloud(tmp_path, caplog, monkeypatch, text,
     assert "PUNSUITE_ENCODING" in caplog.text
 
 
+def test_an_unclear_code_page_is_refused(tmp_path):
+    with pytest.raises(InputError, match="encoding is unclear"):
+        read_rows(saved(tmp_path, "id,response\n1,福到了\n".encode("gbk")))
+
+
 def test_a_code_page_can_be_named(tmp_path, monkeypatch):
     path = saved(tmp_path, "id,response\n1,żółw\n".encode("cp1250"))
     monkeypatch.setenv("PUNSUITE_ENCODING", "cp1250")
