@@ -1,4 +1,4 @@
-"""Refresh the files that are committed beside the built-in puns. For maintainers."""
+"""Refresh the files that are committed beside the built-in puns, or draw a part of the set. For maintainers."""
 
 from __future__ import annotations
 
@@ -40,11 +40,18 @@ def main() -> None:
     commands.add_parser("checksums", help="redraw every picture and rewrite checksums.txt")
     icons = commands.add_parser("icons", help="copy the icons that icons.txt lists out of Iconify's packages")
     icons.add_argument("archives", nargs="+", type=Path, help="what `npm pack @iconify-json/NAME` writes")
+    draw = commands.add_parser("draw", help="draw some pictures into the cache, as a build's worker process does")
+    draw.add_argument("kind", choices=("original", "examples", "twins", "fresh"))
+    draw.add_argument("ids", nargs="+")
+    draw.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     try:
         if args.command == "checksums":
             lines = [line for kind in ("original", "examples", "twins") for line in checksum_lines(kind)]
             write_atomic(CHECKSUMS, HEADER + "".join(lines))
+        elif args.command == "draw":
+            pictures = Pictures(args.kind, args.seed)
+            for_each_pun(pictures.store, [pun for pun in pictures.puns() if pun.id in args.ids])
         else:
             for name, bodies in map(icon_subset, args.archives):
                 write_atomic(ASSETS / f"{name}.json", json.dumps(bodies, indent=0) + "\n")

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 import os
-from collections.abc import Sequence
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 # Raise this when a seed comes to give other pictures.
 _FRESH_VERSION = 1
+_LEAST_SHARE = 60
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Pictures:
     kind: str
     seed: int = 0
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         if self.kind == "fresh":
             return cache_dir() / "builtin" / f"fresh-{self.seed}-{source_key()}"
@@ -65,22 +70,52 @@ class Pictures:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_name(f"{folder.name}.lock")):
-                self._build(folder, _missing(folder, ids))
+                self._build(_missing(folder, ids))
         except OSError as error:
             raise InputError(f"cannot write to {folder} ({error}); set PUNSUITE_CACHE to a writable folder") from None
 
-    def _build(self, folder: Path, missing: set[str]) -> None:
-        from punsuite.data_builders.scenes.render import for_each_pun, png_bytes
+    def store(self, pun: Pun) -> bool:
+        """Draw one picture, unless it is there. False if it is not exactly the committed one."""
+        from punsuite.data_builders.scenes.render import png_bytes
 
-        def store(pun: Pun) -> bool:
-            image = self.draw(pun)
-            exact = self.kind == "fresh" or is_exact(f"{self.kind}/{pun.id}", image)
-            write_atomic(folder / f"{pun.id}.png", png_bytes(image))
-            return exact
+        path = self.folder / f"{pun.id}.png"
+        if path.exists():
+            return True
+        image = self.draw(pun)
+        exact = self.kind == "fresh" or is_exact(f"{self.kind}/{pun.id}", image)
+        write_atomic(path, png_bytes(image))
+        return exact
 
-        results = for_each_pun(store, [pun for pun in self.puns() if pun.id in missing])
-        if inexact := results.count(False):
-            logger.warning("%d built-in pictures differ slightly from their committed pixels on this machine", inexact)
+    def _build(self, missing: set[str]) -> None:
+        """Workers take a share each. This process then goes through theirs from the end, so none of them is needed."""
+        from punsuite.data_builders.scenes.render import for_each_pun
+
+        puns = [pun for pun in self.puns() if pun.id in missing]
+        count = max(1, min(os.cpu_count() or 1, 4, len(puns) // _LEAST_SHARE))
+        theirs = [pun for index, pun in enumerate(puns) if index % count]
+        with contextlib.ExitStack() as workers:
+            for index in range(1, count):
+                workers.enter_context(self._worker(puns[index::count]))
+            results = for_each_pun(self.store, puns[::count] + theirs[::-1])
+        if not all(results):
+            logger.warning("some built-in pictures differ slightly from their committed pixels on this machine")
+
+    @contextlib.contextmanager
+    def _worker(self, puns: Sequence[Pun]) -> Iterator[None]:
+        """resvg holds the interpreter's lock, and multiprocessing would fork or rerun the caller's program."""
+        command = [sys.executable, "-m", __package__, "draw", f"--seed={self.seed}", self.kind]
+        quiet = subprocess.DEVNULL
+        try:
+            process = subprocess.Popen([*command, *(pun.id for pun in puns)], stdin=quiet, stdout=quiet, stderr=quiet)
+        except OSError:
+            yield
+            return
+        with process:
+            try:
+                yield
+            except BaseException:
+                process.terminate()
+                raise
 
 
 def _missing(folder: Path, ids: Sequence[str]) -> set[str]:

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from zlib import crc32
 
+from punsuite.data_builders.scenes.tree import SceneError
+
+_MAX_SVG = 100_000_000
 MARK = "#d81e1e"
 RULE = "#7a828c"
 
@@ -19,6 +22,10 @@ class Box:
     height: float
     svg: str = ""
     detail: float = math.inf
+
+    def __post_init__(self) -> None:
+        if len(self.svg) > _MAX_SVG:
+            raise SceneError("the scene does not fit: it has too many copies of its parts, or its icons are too large")
 
     @property
     def wide(self) -> bool:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from punsuite.data_builders.scenes.exporting import check_target, write_set
-from punsuite.data_builders.scenes.fonts import SHIPPED_FONTS, load_font
+from punsuite.data_builders.scenes.fonts import SHIPPED_FONTS
 from punsuite.data_builders.scenes.labels import label_puns
 from punsuite.data_builders.scenes.language import read_puns
 from punsuite.data_builders.scenes.pen import Pen
 from punsuite.data_builders.scenes.prompts import with_prompts
-from punsuite.data_builders.scenes.render import check_icon, draw, for_each_pun, pixel_checksum, png_bytes
+from punsuite.data_builders.scenes.render import check_font, check_icon, draw, for_each_pun, pixel_checksum, png_bytes
 from punsuite.data_builders.scenes.tree import Pun
 from punsuite.data_builders.scenes.vocabulary import Vocabulary, own_icons
 from punsuite.errors import InputError
@@ -29,7 +29,7 @@ def build_set(specs: Path, folder: Path, *, fonts: Sequence[Path] = (), icons: P
     if icons and not icons.is_dir():
         raise InputError(f"{icons}: no such folder of icons")
     for font in fonts:
-        load_font(font)
+        check_font(font)
     pen = Pen(Vocabulary(own_icons(icons) if icons else {}), (*fonts, *SHIPPED_FONTS))
     used = {leaf.value for pun in puns for leaf in pun.scene.leaves() if leaf.kind == "icon"}
     for name in sorted(used & set(pen.vocabulary.own)):

@@ -40,13 +40,13 @@ position:
     words: between
   before:
     device: beside
-    roles: left-hand, right-hand
+    roles: leftmost, rightmost
     says: [to the left of, just before]
     answer: left, to the left, on the left, left of, to the left of, before, in front, ahead, before it
     words: before, by, beside, next to
   after:
     device: beside
-    roles: right-hand, left-hand
+    roles: rightmost, leftmost
     says: [to the right of, just after]
     answer: right, to the right, on the right, right of, to the right of, after, following, after it
     words: after

@@ -24,7 +24,7 @@ class Font:
         try:
             with path.open("rb") as file:
                 font = TTFont(file, fontNumber=0)
-                self.family: str = font["name"].getBestFamilyName()
+                self.family: str = font["name"].getDebugName(16) or font["name"].getDebugName(1)
                 self.weight: int = font["OS/2"].usWeightClass if "OS/2" in font else 400
                 self._names = font.getBestCmap() or {}
                 self._glyphs = font.getGlyphSet()
@@ -32,6 +32,11 @@ class Font:
         except Exception as error:  # fontTools reports a damaged file with errors of any type.
             raise InputError(f"{path}: cannot be read as a TrueType or OpenType font ({error})") from None
         self._measures: dict[str, tuple[float, float, float] | None] = {}
+
+    def sample(self) -> str:
+        """Some letter or sign that the font draws."""
+        chars = (chr(code) for code in sorted(self._names) if unicodedata.category(chr(code))[0] in "LNS")
+        return next((char for char in chars if self.measure(char)), "A")
 
     def measure(self, char: str) -> tuple[float, float, float] | None:
         """The advance, the lowest point and the highest point; None if the font would draw nothing."""

@@ -9,8 +9,9 @@ from punsuite.data_builders.scenes import phrases
 from punsuite.data_builders.scenes.devices import NUMBERS, devices
 from punsuite.data_builders.scenes.phrases import listing, sentence
 from punsuite.data_builders.scenes.reading import Reading, counts_by_ear
+from punsuite.data_builders.scenes.recognition import picture_probe, text_probe
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError, letters
-from punsuite.data_builders.scenes.vocabulary import Vocabulary, homophones, text_names
+from punsuite.data_builders.scenes.vocabulary import Vocabulary, homophones
 from punsuite.normalise import answer_key, mentions, same_answer
 from punsuite.records import Answer, Hop
 
@@ -72,24 +73,13 @@ class _Derivation:
         return [step for part in node.parts for step in self.seen(part)]
 
     def picture(self, node: Node) -> _Step:
-        where = phrases.locate(self.pun.scene, node)
         thing = self.vocabulary.indefinite(node.value)
-        marks = {"cut": "scissors", "winged": "wings", "burning": "flames"}
-        added = [marks[other.kind] for other in self.pun.scene.walk() if other.kind in marks]
-        aside = f", leaving aside the {listing(added)}" if added else ""
-        questions = (f"What does the {where}drawing show{aside}?", f"Name the {where}icon{aside}.", "What is drawn?")
-        names = self.vocabulary.names(node.value)
-        return _Step("recognition", questions, names, f"there is a picture of {thing}", f"we see {thing}")
+        probe = picture_probe(self.pun.scene, node, self.vocabulary)
+        return _Step("recognition", *probe, f"there is a picture of {thing}", f"we see {thing}")
 
     def text(self, node: Node) -> _Step:
-        where, name = phrases.locate(self.pun.scene, node), self.name(node)
-        questions = [f"What does the {where}text say?", f"Read out the {where}writing.", "Transcribe this."]
-        if any(other.kind == "hidden" and other.parts[0].bare is node for other in self.pun.scene.walk()):
-            questions = ["Which word is marked in the grid?", "Read out the tinted letters."]
-        elif any(other.kind in ("minus", "swap") for other in self.pun.scene.walk()):
-            questions = [f"{question[:-1]}, leaving aside the red letters{question[-1]}" for question in questions]
-        answers = (node.value, *text_names(node.value))
-        return _Step("recognition", questions, answers, f"{name} is shown", f"we can read {name}", recognises="text")
+        name, probe = self.name(node), text_probe(self.pun.scene, node)
+        return _Step("recognition", *probe, f"{name} is shown", f"we can read {name}", recognises="text")
 
     def shown_letters(self, node: Node) -> _Step:
         shown = node.settings[0]
@@ -101,7 +91,7 @@ class _Derivation:
         else:
             question = f"Which letters does the {where}text have, from left to right?"
             told = (f"the text {shown} is shown", f"we can read the text {shown}")
-        return _Step("recognition", (question, "Transcribe this."), (shown,), *told, recognises="text")
+        return _Step("recognition", (question, f"Transcribe the {where}writing."), (shown,), *told, recognises="text")
 
     def respelled(self, reading: Reading) -> list[_Step]:
         node = reading.node
@@ -113,7 +103,7 @@ class _Derivation:
             question = f"Which word is {shown} once it is filled in?"
             told = (f"filled in, {shown} spells {word}", f"completing {shown} gives the word {word}")
         needs = self.add(self.shown_letters(node))
-        needs = self.add(_Step("linguistic", (question, "Which word is meant?"), (word,), *told, needs))
+        needs = self.add(_Step("linguistic", (question, f"What does {shown} stand for?"), (word,), *told, needs))
         for layer in reading.parts[0].walk():
             if layer.node.kind == "sound":
                 needs = self.add(_sound(layer.parts[0].text, layer.node.value, needs))
@@ -205,15 +195,17 @@ def derive_hops(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> tuple[tup
 
 
 def _hop(pun: Pun, step: _Step, steps: list[_Step]) -> Hop:
-    value, *aliases = step.answers
+    # Where one question fits two steps, as for a word that is both broken and crossed out, either answer is right.
+    value, *aliases = [form for x in (step, *steps) if x.questions == step.questions for form in x.answers]
     # An article is not a leak of the letter A.
     secrets = [form for form in (value, *pun.answers) if answer_key(form) != "a"]
     question = next((text for text in step.questions if not any(mentions(text, form) for form in secrets)), None)
     if question is None:
         raise SceneError(f"the question {step.questions[0]!r} would give an answer away")
     extra = {"recognises": step.recognises} if step.hop_type == "recognition" else {}
+    aliases = [alias for alias in dict.fromkeys(aliases) if alias != value]
     if step is not steps[-1]:
-        aliases = [alias for alias in dict.fromkeys(aliases) if alias != value and not mentions(question, alias)]
+        aliases = [alias for alias in aliases if not mentions(question, alias)]
         if any(mentions(step.statement, form) for form in pun.answers):
             wordings = (step.retelling, step.hint, "look again")
             extra["hint"] = sentence(next(x for x in wordings if not any(mentions(x, form) for form in pun.answers)))

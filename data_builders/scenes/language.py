@@ -167,6 +167,12 @@ def _device(name: str, word: str, arguments: list[Node]) -> Node:
             raise SceneError(f"the parts of {name}() are the same, so no question could tell them apart; use times()")
         return Node(name, word, tuple(arguments))
     part, *settings = reversed(arguments) if name == "times" else arguments
+    if device.kind in ("colour", "count", "size", "choice", "place"):
+        inner = [
+            node.kind for node in part.walk() if node.kind in devices() and devices()[node.kind].kind == device.kind
+        ]
+        if inner:
+            raise SceneError(f"{name}() cannot hold {inner[0]}(): a part has only one {device.kind}")
     if not all(setting.is_text for setting in settings):
         raise SceneError(f"write {usage}, with letters in capitals or in quotes")
     if device.text_only and not part.bare.is_text:

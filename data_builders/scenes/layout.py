@@ -67,7 +67,7 @@ def _coloured(box: Box, colour: str) -> Box:
 
 
 def _weighted(text: str, pen: Pen, *, bold: bool) -> Box:
-    heavy = pen.text(text, f'stroke="{pen.ink}" stroke-width="7" stroke-linejoin="round"')
+    heavy = pen.text(text, f'stroke="{pen.text_colour}" stroke-width="7" stroke-linejoin="round"')
     light = pen.text(text, f'stroke="{pen.paper}" stroke-width="7"')
     return pointed([light, heavy] if bold else [heavy, light], 1, stacked=True)
 

@@ -115,7 +115,7 @@ def _hidden(text: str, pen: Pen) -> Box:
     """The other letters are consonants, so that they spell nothing."""
     chance, word = random.Random(text).random, letters(text)
     filler = "BCDFGHJKLMNPQRSTVWXZ" if text.isascii() else word
-    band = rectangle(100 * len(word), 96, "#e4e7ec", radius=48)
+    band = rectangle(100 * len(word), 96, "#000", radius=48).styled('opacity="0.14"')
     cells = [(band, 50.0 * (len(word) + 1), 200.0)]
     for y in range(5):
         for x in range(len(word) + 2):
@@ -132,7 +132,7 @@ LETTERING: dict[str, Callable[[str, Pen], Box]] = {
     "rise": lambda text, pen: _along(text, pen, lambda index, _: -58 * index),
     "fall": lambda text, pen: _along(text, pen, lambda index, _: 58 * index),
     "spaced": lambda text, pen: row(_glyphs(text, pen), 130),
-    "hollow": lambda text, pen: pen.text(text, f'fill="none" stroke="{pen.ink}" stroke-width="2.5"'),
+    "hollow": lambda text, pen: pen.text(text, f'fill="none" stroke="{pen.text_colour}" stroke-width="2.5"'),
     "wave": _wave,
     "steps": _steps,
     "round": _round,

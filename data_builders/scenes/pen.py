@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from punsuite.data_builders.scenes.boxes import Box
 from punsuite.data_builders.scenes.fonts import SHIPPED_FONTS, font_for
+from punsuite.data_builders.scenes.tree import SceneError
 from punsuite.data_builders.scenes.vocabulary import ASSETS, Vocabulary
 
 ICON_SETS = {"noto": 128, "fluent-emoji-flat": 32}
@@ -65,6 +66,10 @@ class Pen:
             drift=(0.3 + 0.4 * chance(), 0.3 + 0.4 * chance()),
         )
 
+    @property
+    def text_colour(self) -> str:
+        return COLOURS[self.colour] if self.colour else self.ink
+
     def inked(self, ink: str) -> Pen:
         return replace(self, ink=ink, colour=None)
 
@@ -73,6 +78,8 @@ class Pen:
         font = font_for(word or text, self.fonts)
         width = sum(measure[0] for char in text if (measure := font.measure(char))) + 4
         measures = [measure for char in word or text if (measure := font.measure(char))]
+        if all(low == high for _, low, high in measures):
+            raise SceneError(f"the text {text!r} has nothing visible")
         top = max(76, *(high for _, _, high in measures)) + 8
         bottom = min(-3, *(low for _, low, _ in measures)) - 8
         if self.colour in ("yellow", "gold", "silver") and not attributes:
@@ -82,7 +89,7 @@ class Pen:
             f'<text x="{width / 2:.2f}" y="{top:.2f}" font-family={family} font-weight="{font.weight}" '
             f'font-size="100" text-anchor="middle" xml:space="preserve" {attributes}>{escape(text)}</text>'
         )
-        return Box(width, top - bottom, svg, 100).styled(f'fill="{COLOURS[self.colour] if self.colour else self.ink}"')
+        return Box(width, top - bottom, svg, 100).styled(f'fill="{self.text_colour}"')
 
     def icon(self, name: str) -> Box:
         icon = self.vocabulary.icon(name)

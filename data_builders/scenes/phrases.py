@@ -56,7 +56,7 @@ def landmark(node: Node, vocabulary: Vocabulary) -> str:
 
 
 def locate(scene: Node, leaf: Node) -> str:
-    """Adjectives, such as `upper left-hand `, that tell `leaf` from the other texts or the other pictures."""
+    """Adjectives, such as `upper leftmost `, that tell `leaf` from the other texts or the other pictures."""
     if scene is leaf:
         return ""
     rivals = [i for i, part in enumerate(scene.parts) if any(x.is_text == leaf.is_text for x in part.leaves())]
@@ -65,7 +65,7 @@ def locate(scene: Node, leaf: Node) -> str:
     if all(x == leaf for i in rivals if i != index for x in scene.parts[i].leaves() if x.is_text == leaf.is_text):
         return inner
     if scene.kind == "row":
-        named = {2: ("left-hand", "right-hand"), 3: ("leftmost", "middle", "rightmost")}.get(len(rivals), _ORDINALS)
+        named = {2: ("leftmost", "rightmost"), 3: ("leftmost", "middle", "rightmost")}.get(len(rivals), _ORDINALS)
         role = named[min(rivals.index(index), len(named) - 1)]
     else:
         role = (("middle", "leftmost", "rightmost") if len(scene.parts) == 3 else devices()[scene.kind].roles)[index]

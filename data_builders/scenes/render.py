@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import io
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from punsuite.data_builders.scenes.layout import to_svg
+from punsuite.data_builders.scenes.fonts import load_font
+from punsuite.data_builders.scenes.layout import SIZE, to_svg
 from punsuite.data_builders.scenes.pen import Pen, file_address
 from punsuite.data_builders.scenes.tree import Pun, SceneError
 from punsuite.errors import InputError
@@ -19,18 +18,19 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _T = TypeVar("_T")
-# fontTools reads glyphs lazily, which is not safe in two threads at once.
-_LAYOUT = threading.Lock()
 
 
 def draw(pun: Pun, pen: Pen) -> Image:
     """The pun's picture, in RGB."""
     try:
-        with _LAYOUT:
-            svg = to_svg(pun.scene, pen)
-        return rasterise(svg, pen)
+        image = rasterise(to_svg(pun.scene, pen), pen)
     except SceneError as error:
         raise pun.error(error) from None
+    # Layout adds up the widths of single glyphs, which a font's shaping rules may exceed.
+    edges = [(0, 0, SIZE, 1), (0, SIZE - 1, SIZE, SIZE), (0, 0, 1, SIZE), (SIZE - 1, 0, SIZE, SIZE)]
+    if any(image.crop(edge).getcolors(1) is None for edge in edges):
+        raise pun.error("the scene does not fit: it would be cut off at the edge. Shorten the text or use another font")
+    return image
 
 
 def rasterise(svg: str, pen: Pen) -> Image:
@@ -54,20 +54,24 @@ def png_bytes(image: Image) -> bytes:
 
 def check_icon(path: Path) -> None:
     """resvg skips an image that it cannot read, which would leave a hole in the picture."""
-    image = f'<image width="64" height="64" href="{file_address(path)}"/>'
-    drawn = rasterise(f'<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64">{image}</svg>', Pen())
-    if drawn.convert("L").getextrema() == (255, 255):
+    if _is_blank(f'<image width="200" height="200" href="{file_address(path)}"/>', Pen()):
         raise InputError(f"{path}: this icon is blank on white paper, or is not a valid {path.suffix[1:].upper()} file")
+
+
+def check_font(path: Path) -> None:
+    """resvg likewise skips text in a font that it cannot read, and it reads fewer formats than fontTools."""
+    pen, font = Pen(fonts=(path,)), load_font(path)
+    if not font.measure(font.sample()) or _is_blank(pen.text(font.sample()).svg, pen):
+        raise InputError(f"{path}: this font cannot be drawn; use a .ttf or .otf file with outline glyphs")
+
+
+def _is_blank(content: str, pen: Pen) -> bool:
+    drawn = rasterise(f'<svg xmlns="http://www.w3.org/2000/svg" width="200" height="200">{content}</svg>', pen)
+    return drawn.convert("L").getextrema() == (255, 255)
 
 
 def for_each_pun(job: Callable[[Pun], _T], puns: Sequence[Pun]) -> list[_T]:
     """Run a drawing job for each pun, with a progress bar when there are many."""
     from tqdm import tqdm
 
-    # resvg holds the interpreter's lock, but PNG coding and hashing run beside it.
-    pool = ThreadPoolExecutor(3)
-    try:
-        quiet = len(puns) < 50 or None
-        return list(tqdm(pool.map(job, puns), "Drawing puns", len(puns), unit="pun", leave=False, disable=quiet))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return [job(pun) for pun in tqdm(puns, "Drawing puns", unit="pun", leave=False, disable=len(puns) < 50 or None)]

@@ -13,13 +13,14 @@ from punsuite.data_builders.scenes.tree import Node, Pun
 def twin_of(pun: Pun) -> tuple[Pun, str] | None:
     """The pun with one device changed, and the change in words. None if no such change surely breaks it.
 
-    Parts that merely stand in a row are never exchanged: a solver may fairly read them in either order.
+    Parts that merely stand in a row are never exchanged: a solver may fairly read them in either order. Nor is a
+    scene reduced to one plain word or picture, which leaves too little to guess from.
     """
     if "no-twin" in pun.flags:
         return None
     for scene, change in _changes(pun.scene):
         # A reading put on the whole scene would spell the answer whatever is drawn.
-        if not any(spells(scene.bare, form) for form in pun.answers):
+        if scene.bare.parts and not any(spells(scene.bare, form) for form in pun.answers):
             return replace(pun, scene=scene), change
     return None
 

@@ -105,7 +105,10 @@ def shipped_icons() -> dict[str, Icon]:
             names = {name.rstrip("*+"): {"*": "mass", "+": "many"}.get(name[-1], "one") for name in listed.split()}
             icon = Icon(source.rstrip("!"), names, only_noto=source.endswith("!"))
             claims += [(rank, name, icon) for rank, name in enumerate(names)]
-    return {name: icon for _, name, icon in reversed(sorted(claims, key=lambda claim: claim[0]))}
+    icons: dict[str, Icon] = {}
+    for _, name, icon in sorted(claims, key=lambda claim: claim[0]):
+        icons.setdefault(name, icon)
+    return icons
 
 
 def own_icons(folder: Path) -> dict[str, Icon]:
