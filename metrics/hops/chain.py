@@ -99,11 +99,14 @@ def _grounds(hops: Sequence[Hop]) -> list[int]:
     return turning or seen or list(range(len(hops)))
 
 
-def _of_expected_category(hop: Hop, finding: Finding, labels: Sequence[str | None]) -> bool:
-    if finding.verdict == "missing":
-        return False
-    declared = [labels[step] if step < len(labels) else None for step in finding.steps]
-    return not declared or any(label in (None, hop.hop_type) for label in declared)
+def _kinds(hop: Hop) -> tuple[str, ...]:
+    """Reading text and naming objects are both recognition, and are also scored apart where the record says which."""
+    seen = hop.extra.get("recognises") if hop.hop_type == "recognition" else None
+    return (hop.hop_type, seen) if seen in ("text", "object") else (hop.hop_type,)
+
+
+def _of_expected_category(hop: Hop, step: int | None, labels: Sequence[str | None]) -> bool:
+    return step is not None and (step >= len(labels) or labels[step] in (None, hop.hop_type))
 
 
 def _concluded(explanation: Explanation, findings: Sequence[Finding]) -> list[Finding]:
@@ -128,32 +131,31 @@ def score_chain(explanation: Explanation, findings: Sequence[Finding], *, correc
     places = _places(findings, ancestors)
 
     scores = {"hop_score": fmean(present)}
-    for category in dict.fromkeys(hop.category for hop in hops):
-        own = (found for hop, found in zip(hops, present, strict=True) if hop.category == category)
-        scores[f"hop_score_{category}"] = fmean(own)
+    kinds = [_kinds(hop) for hop in hops]
+    for kind in dict.fromkeys(kind for own in kinds for kind in own):
+        scores[f"hop_score_{kind}"] = fmean(found for found, own in zip(present, kinds, strict=True) if kind in own)
     scores["hop_contradicted"] = fmean(verdict == "contradicted" for verdict in verdicts)
     in_order = [places[before] <= places[hop] for hop in places for before in ancestors[hop] if before in places]
     if in_order:
         scores["hop_order"] = float(all(in_order))
+    cited = [places.get(place, next(iter(finding.steps), None)) for place, finding in enumerate(findings)]
     scores["hop_category_match"] = fmean(
-        _of_expected_category(hop, finding, explanation.labels) for hop, finding in zip(hops, findings, strict=True)
+        _of_expected_category(hop, step, explanation.labels) for hop, step in zip(hops, cited, strict=True)
     )
     grounded = all(present[place] for place in _grounds(hops)) and "contradicted" not in verdicts
     scores["punchline_follows"] = float(correct and grounded)
     scores["right_despite_steps"] = float(correct and not all(present))
     scores.update({metric: float(name == outcome) for name, metric in OUTCOME_METRICS.items()})
 
-    records = []
-    for place, (hop, finding) in enumerate(zip(hops, findings, strict=True)):
-        step = places.get(place, finding.steps[0] if finding.steps else None)
-        records.append(
-            {
-                "hop_id": hop.hop_id,
-                "hop_type": hop.hop_type,
-                "category": hop.category,
-                "present": present[place],
-                "verdict": finding.verdict,
-                "evidence": None if step is None else (*explanation.steps, explanation.answer)[step],
-            }
-        )
+    records = [
+        {
+            "hop_id": hop.hop_id,
+            "hop_type": hop.hop_type,
+            "category": hop.category,
+            "present": verdict == "present",
+            "verdict": verdict,
+            "evidence": None if step is None else (*explanation.steps, explanation.answer)[step],
+        }
+        for hop, verdict, step in zip(hops, verdicts, cited, strict=True)
+    ]
     return ChainScore(scores, records, outcome)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from punsuite.metrics.hops.rules.cast import Cast, Entity, Words, name_of
 from punsuite.metrics.hops.rules.casting import Record, asks_what_is_shown, things_shown
@@ -18,7 +19,7 @@ from punsuite.metrics.hops.rules.passage import Claim, Stance, read_passage
 from punsuite.metrics.hops.rules.phrases import Senses, senses_of
 from punsuite.metrics.hops.rules.units import Unit
 from punsuite.metrics.hops.rules.vocabulary.layout import TRAITS
-from punsuite.records import Hop
+from punsuite.records import Hop, Puzzle
 
 _MANNERS = ("sound", "anagram", "reverse", "swap", "remove", "fill", "join", "means", "any")
 _YES_OR_NO = (("yes",), ("no",), ("true",), ("false",))
@@ -30,6 +31,12 @@ class Requirement:
 
     cast: Cast
     claims: tuple[Claim, ...]
+
+    def fits(self, hop: Hop) -> bool:
+        """A reading of a hop is sound only if the hop's own sentence satisfies it."""
+        passage = read_passage([hop.reasoning], self.cast)
+        found = [{stance for _, stance in claim.stances(passage)} for claim in self.claims]
+        return not hop.reasoning or all(stances and stances <= {Stance.STATES, Stance.MENTIONS} for stances in found)
 
 
 def _alone(text: str) -> list[Unit]:
@@ -197,13 +204,6 @@ def _worded(hop: Hop, record: Record) -> Requirement:
     return Requirement(cast, (Worded(cast, tuple(filter(None, answers)), reference, reference, negative),))
 
 
-def _fits(requirement: Requirement, hop: Hop) -> bool:
-    """A reading of a hop is sound only if the hop's own sentence satisfies it."""
-    passage = read_passage([hop.reasoning], requirement.cast)
-    found = [{stance for _, stance in claim.stances(passage)} for claim in requirement.claims]
-    return not hop.reasoning or all(stances and stances <= {Stance.STATES, Stance.MENTIONS} for stances in found)
-
-
 def interpret(hop: Hop, record: Record) -> Requirement:
     if not hop.accepted:
         return _worded(hop, record)
@@ -212,6 +212,25 @@ def interpret(hop: Hop, record: Record) -> Requirement:
     readers = {"recognition": (_shown, _trait, _placed), "linguistic": (_link, _trait, _placed)}
     for reader in readers.get(hop.hop_type, (_placed, _trait, _link)):
         for requirement in reader(hop, record):
-            if reader is _shown or _fits(requirement, hop):
+            if reader is _shown or requirement.fits(hop):
                 return requirement
     return _worded(hop, record)
+
+
+@dataclass(frozen=True)
+class _Labels:
+    """A puzzle that equals any other with the same labels, such as its prompt variants."""
+
+    text: str
+    puzzle: Puzzle = field(compare=False)
+
+
+@lru_cache(maxsize=2048)
+def _requirements(labels: _Labels) -> tuple[Requirement, ...]:
+    record = Record(labels.puzzle)
+    return tuple(interpret(hop, record) for hop in labels.puzzle.hops)
+
+
+def requirements(puzzle: Puzzle) -> tuple[Requirement, ...]:
+    """One for each hop. Reading a record takes as long as reading a reply, so it is done once."""
+    return _requirements(_Labels(repr((puzzle.answers, puzzle.hops, puzzle.references, puzzle.caption)), puzzle))

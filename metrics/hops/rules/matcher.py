@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from punsuite.metrics.hops.findings import MISSING, Explanation, Finding
 from punsuite.metrics.hops.rules.casting import Record
 from punsuite.metrics.hops.rules.claims.shown import Shown
-from punsuite.metrics.hops.rules.interpret import Requirement, interpret
+from punsuite.metrics.hops.rules.interpret import Requirement, requirements
 from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance, read_passage
-from punsuite.metrics.hops.rules.tokens import tokenise
+from punsuite.metrics.hops.rules.tokens import words_of
 from punsuite.records import Hop
 
 
@@ -20,11 +20,11 @@ def _corrects(passage: Sequence[Sentence], after: int, step: int) -> bool:
     )
 
 
-def _weigh(claim: Claim, passage: Sequence[Sentence], verbatim: Sequence[int]) -> Finding:
+def _weigh(claim: Claim, passage: Sequence[Sentence]) -> Finding:
     steps: dict[Stance, set[int]] = {stance: set() for stance in Stance}
     for step, stance in claim.stances(passage):
-        steps[stance if step not in verbatim else Stance.STATES].add(step)
-    stated, denied = steps[Stance.STATES] | set(verbatim), steps[Stance.DENIES]
+        steps[stance].add(step)
+    stated, denied = steps[Stance.STATES], steps[Stance.DENIES]
     passing = steps[Stance.MENTIONS] - stated
     # A sentence that says a thing and its opposite offers a choice if it has an "or", and is wrong if not.
     choices = {s.step for s in passage if s.step in stated & denied and any(u.role == "or" for u in s.units)}
@@ -35,8 +35,7 @@ def _weigh(claim: Claim, passage: Sequence[Sentence], verbatim: Sequence[int]) -
         return Finding("contradicted", tuple(sorted(steps[Stance.DIFFERS])))
     if not stated and not passing:
         return MISSING
-    found = stated | passing
-    return Finding("present", tuple(sorted(found)), tuple(sorted(found - (set(verbatim) or stated))))
+    return Finding("present", tuple(sorted(stated | passing)), tuple(sorted(passing)))
 
 
 def _all_of(findings: Sequence[Finding]) -> Finding:
@@ -52,13 +51,14 @@ def _all_of(findings: Sequence[Finding]) -> Finding:
 
 def _find(hop: Hop, requirement: Requirement, steps: Sequence[str]) -> Finding:
     passage = read_passage(steps, requirement.cast)
-    reference = [token.text for token in tokenise(hop.reasoning)]
-    verbatim = [
-        place
-        for place, step in enumerate(steps)
-        if len(reference) > 2 and [token.text for token in tokenise(step)] == reference
-    ]
-    return _all_of([_weigh(claim, passage, verbatim) for claim in requirement.claims])
+    finding = _all_of([_weigh(claim, passage) for claim in requirement.claims])
+    reference = words_of(hop.reasoning)
+    quoting = tuple(place for place, step in enumerate(steps) if words_of(step) == reference and "?" not in step[-2:])
+    # The reference itself always counts, even where the grammar cannot follow it, and is the clearest evidence.
+    if quoting and len(reference) > 2 and (finding.verdict == "present" or not requirement.fits(hop)):
+        others = tuple(step for step in finding.steps if step not in quoting and finding.verdict == "present")
+        return Finding("present", tuple(sorted(quoting + others)), others)
+    return finding
 
 
 class RulesMatcher:
@@ -67,18 +67,13 @@ class RulesMatcher:
     identity: Mapping[str, object] = {"matcher": "rules"}
 
     def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
-        # The prompt variants of one picture have the same labels, which take longer to read than a short reply.
-        requirements: dict[str, list[Requirement]] = {}
-        found: list[list[Finding] | None] = []
-        for explanation in explanations:
-            puzzle = explanation.puzzle
-            labels = repr((puzzle.answers, puzzle.hops, puzzle.references, puzzle.caption))
-            if labels not in requirements:
-                record = Record(puzzle)
-                requirements[labels] = [interpret(hop, record) for hop in puzzle.hops]
-            pairs = zip(puzzle.hops, requirements[labels], strict=True)
-            found.append([_find(hop, requirement, explanation.steps) for hop, requirement in pairs])
-        return found
+        return [
+            [
+                _find(hop, requirement, explanation.steps)
+                for hop, requirement in zip(explanation.puzzle.hops, requirements(explanation.puzzle), strict=True)
+            ]
+            for explanation in explanations
+        ]
 
 
 def assertions(explanation: Explanation) -> dict[int, str]:

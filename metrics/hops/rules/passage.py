@@ -48,13 +48,21 @@ def read_sentence(tokens: Sequence[Token], cast: Cast) -> list[Unit]:
     return units
 
 
+def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    start = 0
+    while len(tokens) - start > _LONGEST_SENTENCE:
+        stop = start + _LONGEST_SENTENCE
+        joints = (place for place in range(stop, start, -1) if tokens[place].text in (",", ";", "and"))
+        stop = next(joints, stop)
+        yield tokens[start:stop]
+        start = stop + (tokens[stop].text in (",", ";", "and"))
+    if tokens[start:]:
+        yield tokens[start:]
+
+
 def read_passage(steps: Sequence[str], cast: Cast) -> list[Sentence]:
     """The sentences that say something. Heaps of keywords are left out."""
-    pieces = [
-        (step, read_sentence(tokens[start : start + _LONGEST_SENTENCE], cast))
-        for step, tokens in enumerate(map(tokenise, steps))
-        for start in range(0, len(tokens), _LONGEST_SENTENCE)
-    ]
+    pieces = [(step, read_sentence(piece, cast)) for step, text in enumerate(steps) for piece in _pieces(tokenise(text))]
     passage: list[Sentence] = []
     for (step, units), sound in zip(pieces, sound_sentences([units for _, units in pieces]), strict=True):
         if sound:
