@@ -25,7 +25,7 @@ class Grid:
 
     title: str
     metric: str
-    figures: dict[str, dict[str, Figure]]
+    figures: Mapping[str, Mapping[str, Figure]]
     columns: list[str]
     heading: str = "Model"
     notes: list[str] = field(default_factory=list)
@@ -133,11 +133,12 @@ def family_grid(task: TaskBoard) -> Grid | None:
         families.setdefault(family_of(row), []).append(row)
     if not families:
         return None
-    grid = Grid(f"{task.task}: {task.metric} by model family", task.metric, {}, ["mean", "best"], "Family")
+    figures: dict[str, dict[str, Figure]] = {}
+    grid = Grid(f"{task.task}: {task.metric} by model family", task.metric, figures, ["mean", "best"], "Family")
     for family, rows in families.items():
         mean = _family_mean(rows)
         line = f"{family} ({len(rows)} model{'s' * (len(rows) > 1)})"
-        grid.figures[line] = {"mean": mean, "best": rows[0].summary.metrics[task.metric]}
+        figures[line] = {"mean": mean, "best": rows[0].summary.metrics[task.metric]}
         grid.sources.update({row: {family: mean} for row in rows})
     grid.notes.append("The mean is of the family's ranked models. Its interval is over subjects, not over models.")
     return grid
@@ -170,14 +171,15 @@ def _style_grid(tasks: Sequence[TaskBoard]) -> Grid:
     # Accuracy is what the styles share, whatever each task's headline is.
     chosen = next((task.metric for task in tasks if task.metric != task.reference.headline), "accuracy")
     styles = Counter(task.reference.style for task in tasks)
-    grid = Grid(f"{chosen} by prompt style: {describe_data(tasks[0].reference)}", chosen, {}, [])
+    figures: dict[str, dict[str, Figure]] = {}
+    grid = Grid(f"{chosen} by prompt style: {describe_data(tasks[0].reference)}", chosen, figures, [])
     for task in tasks:
         style = task.reference.style
         column = (style if styles[style] == 1 else f"{style} ({task.task})") if style else task.task
         rows = [row for row in task.ranked if chosen in row.summary.metrics]
         grid.columns += [column] if rows else []
         for row in rows:
-            grid.figures.setdefault(row.label, {})[column] = row.summary.metrics[chosen]
+            figures.setdefault(row.label, {})[column] = row.summary.metrics[chosen]
             grid.sources[row] = {column: row.summary.metrics[chosen]}
         if rows and task.reference.n != tasks[0].reference.n:
             grid.notes.append(f"{column} asks {task.reference.n} questions, so its figure is over other items.")

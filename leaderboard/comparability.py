@@ -37,14 +37,14 @@ def differences(summary: Summary, reference: Summary) -> list[str]:
 
 
 def choose_reference(summaries: Sequence[Summary]) -> Summary:
-    """The run that one task's others must match: of the signature with most complete runs, then with most items."""
+    """The run that one task's others must match: of the signature with most complete runs, items, then scorers."""
 
     def setting(summary: Summary) -> tuple[str, int]:
         return summary.signature, summary.n
 
     complete = Counter(setting(summary) for summary in summaries if summary.complete and summary.signature)
     every = Counter(setting(summary) for summary in summaries if summary.signature)
-    chosen = max(map(setting, summaries), key=lambda key: (complete[key], every[key], key[1]))
+    chosen = max(map(setting, summaries), key=lambda key: (complete[key], every[key], key[1], key[0].count("|")))
     alike = [summary for summary in summaries if setting(summary) == chosen]
     # Runs scored from saved replies have no digest of the images, and match any.
     images = Counter(

@@ -129,7 +129,8 @@ def compare_runs(
     if not any(len(group) > 1 for group in groups):
         listed = ", ".join(f"{run.summary.model} on {run.summary.task}" for run in runs)
         raise InputError(f"nothing to pair: give two runs, or several of one task. Found {listed}")
-    comparisons, skipped = [], []
+    comparisons: list[Comparison] = []
+    skipped: list[str] = []
     for group in groups:
         if len(group) == 1:
             continue

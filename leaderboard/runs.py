@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 
 from punsuite.errors import InputError
@@ -43,12 +46,25 @@ class Run:
             remedy = f"{SAMPLES} is missing" if self.path.is_dir() else "run lmms-eval with --log_samples"
             raise InputError(f"{self.path} has figures for {self.summary.task} but no samples: {remedy}")
         try:
-            samples = list(self.reader())
+            with collector_paused():
+                samples = list(self.reader())
         except OSError as error:
             raise InputError(f"cannot read the samples of {self.path}: {error}") from error
         if fault := _samples_fault(samples, self.summary):
             raise InputError(f"the samples of {self.path} do not match its summary: {fault}; score the replies again")
         return samples
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Samples are many small objects with no cycles, and searching them for some takes a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def find_runs(paths: Paths, *, problems: list[str] | None = None) -> list[Run]:
@@ -150,11 +166,23 @@ def _bad_field(summary: Summary) -> str | None:
     return next((name for name, fine in valid.items() if not fine), None)
 
 
+def _is_well_formed(sample: Sample) -> bool:
+    try:
+        return (
+            type(sample.id) is type(sample.subject) is str
+            and type(sample.tags) is type(sample.details) is dict
+            and isinstance(sample.answer or "", str)
+            and isinstance(sample.gold or "", str)
+            and math.isfinite(sum(sample.scores.values()))
+            and all(type(hop) is dict for hop in sample.hops or ())
+        )
+    except (TypeError, AttributeError):
+        return False
+
+
 def _samples_fault(samples: list[Sample], summary: Summary) -> str | None:
-    for sample in samples:
-        named = isinstance(sample.id, str) and isinstance(sample.subject, str)
-        if not (named and isinstance(sample.tags, dict) and _holds(sample.scores, _is_number)):
-            return f"sample {sample.id!r} is malformed"
+    if malformed := next(filterfalse(_is_well_formed, samples), None):
+        return f"sample {malformed.id!r} is malformed"
     if len(samples) != summary.n or len({sample.id for sample in samples}) != summary.n:
         return f"{len(samples)} samples with {len({sample.id for sample in samples})} ids, for {summary.n} items"
     values = [sample.scores[summary.headline] for sample in samples if summary.headline in sample.scores]

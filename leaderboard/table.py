@@ -12,10 +12,15 @@ from punsuite.leaderboard.escaping import html_text, latex_text, markdown_text, 
 
 ABSENT = "–"
 
-# What fits a page of LaTeX's article class at \small, in rows and characters.
+# What fits a page of LaTeX's article class, in rows and characters.
 _PAGE_ROWS = 40
-_PAGE_WIDTH = 84
-_WRAPPED = 34
+_PAGE_WIDTH = 112
+_WRAPPED = 44
+# Shrinks a wide table if the document loads graphicx, and else centres it across the margins.
+_FIT = (
+    r"\providecommand{\fittable}[1]{\sbox0{#1}\ifdim\wd0>\linewidth\ifdefined\resizebox"
+    r"\resizebox{\linewidth}{!}{\usebox0}\else\centerline{\usebox0}\fi\else\usebox0\fi}"
+)
 
 Figure = Mapping[str, Any]
 
@@ -102,7 +107,7 @@ def _markdown_table(table: Table) -> str:
 
 def to_latex(tables: Iterable[Table]) -> str:
     """Floats that need only booktabs. A table too wide or too long for a page continues in another."""
-    parts = [r"% Needs \usepackage{booktabs}." + "\n"]
+    parts = [r"% Needs \usepackage{booktabs}. With graphicx too, wide tables shrink to the line." + "\n"]
     for table in tables:
         pieces = [
             (columns, start) for columns in _column_groups(table) for start in range(0, len(table.rows), _PAGE_ROWS)
@@ -138,19 +143,21 @@ def _latex_float(table: Table, columns: Sequence[int], rows: Sequence[Sequence[C
     def alignment(column: int) -> str:
         if table.numeric(column):
             return "r"
-        return r"p{0.38\linewidth}" if _width(table, column) > _WRAPPED else "l"
+        return r"p{20em}" if _width(table, column) > _WRAPPED else "l"
 
     lines = [
         r"\begin{table}[htbp]",
-        r"\centering\small\setlength{\tabcolsep}{4pt}",
-        rf"\caption{{{latex_text(caption)}}}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        rf"\caption{{{latex_text(caption)}}}\smallskip",
+        _FIT,
+        r"\fittable{%",
         rf"\begin{{tabular}}{{{''.join(map(alignment, columns))}}}",
         r"\toprule",
         " & ".join(latex_text(table.header[column]) for column in columns) + r" \\",
         r"\midrule",
         *(" & ".join(text(row[column]) for column in columns) + r" \\" for row in rows),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
@@ -183,6 +190,7 @@ def to_csv(records: Sequence[Mapping[str, object]]) -> str:
     columns = list(dict.fromkeys(key for record in records for key in record))
     out = io.StringIO()
     writer = csv.writer(out)
-    for values in [columns, *([record.get(column) for column in columns] for record in records)]:
+    lines: list[Sequence[object]] = [columns, *([record.get(column) for column in columns] for record in records)]
+    for values in lines:
         writer.writerow(spreadsheet_cell(value) if isinstance(value, str) else value for value in values)
     return out.getvalue()

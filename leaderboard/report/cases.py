@@ -20,7 +20,7 @@ MOST_CHARACTERS = 4000
 
 # Smaller blocks stay plain JSON, so that a small report can be searched with grep.
 _PLAIN_BYTES = 32_000
-_SHOWN_SCORES = ("hop_score", "rougeL", "judge")
+_SHOWN_SCORES = ("hop_score", "rougeL")
 
 
 @dataclass
@@ -55,7 +55,10 @@ class CaseBook:
             if sample.id not in group.places:
                 group.places[sample.id] = len(group.items)
                 group.items.append(_item(sample, self._library.number(summary, sample)))
-        replies = [{"item": group.places[s.id], **_reply(s, row, patterns.get(s.id))} for s in samples]
+        shown = [
+            m for m in summary.metrics if m in _SHOWN_SCORES or m.startswith("judge") or m == row.metric != "accuracy"
+        ]
+        replies = [{"item": group.places[s.id], **_reply(s, row, patterns.get(s.id), shown)} for s in samples]
         self._blocks.append(_block(f"run-{len(self._blocks)}", replies))
         group.runs.append((place, row.marked_label, self._blocks[-1].name))
 
@@ -81,15 +84,16 @@ class CaseBook:
 
 
 def _block(name: str, value: object, *, packed: bool = True) -> Block:
-    text = json.dumps(value, separators=(",", ":"))
+    text = json.dumps(value, separators=(",", ":"), check_circular=False)
     if packed and len(text) > _PLAIN_BYTES:
-        return Block(name, "deflate", base64.b64encode(zlib.compress(text.encode(), 4)).decode())
+        return Block(name, "deflate", base64.b64encode(zlib.compress(text.encode(), 3)).decode())
     return Block(name, "json", text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
-def _shortened(text: object) -> str | None:
+def _shortened(value: object) -> str | None:
     """Cut from the middle, since the answer is usually at the end."""
-    if text is None or len(text := str(text)) <= MOST_CHARACTERS:
+    text = None if value is None else str(value)
+    if text is None or len(text) <= MOST_CHARACTERS:
         return text
     half = MOST_CHARACTERS // 2
     return (
@@ -110,7 +114,7 @@ def _verdict(sample: Sample, row: Row) -> str:
     return "right" if score >= 1 else "wrong" if score <= 0 else "partly right"
 
 
-def _reply(sample: Sample, row: Row, pattern: str | None) -> dict[str, Any]:
+def _reply(sample: Sample, row: Row, pattern: str | None, shown: Sequence[str]) -> dict[str, Any]:
     hops = [
         [
             str(hop.get("hop_id")),
@@ -120,11 +124,6 @@ def _reply(sample: Sample, row: Row, pattern: str | None) -> dict[str, Any]:
         ]
         for hop in sample.hops or ()
     ]
-    scores = {
-        name: round(value, 2)
-        for name, value in sample.scores.items()
-        if name in _SHOWN_SCORES or name.startswith("judge_") or name == row.metric != "accuracy"
-    }
     record = {
         "verdict": _verdict(sample, row),
         "status": sample.status,
@@ -135,7 +134,7 @@ def _reply(sample: Sample, row: Row, pattern: str | None) -> dict[str, Any]:
         "outcome": sample.outcome,
         "pattern": pattern,
         "hops": hops,
-        "judge": _shortened("\n\n".join(f"{k}: {v}" for k, v in sample.details.items() if k.startswith("judge"))),
-        "scores": scores,
+        "judge": _shortened("\n\n".join(f"{name}: {sample.details[name]}" for name in shown if name in sample.details)),
+        "scores": {name: round(sample.scores[name], 2) for name in shown if name in sample.scores},
     }
     return {key: value for key, value in record.items() if value}

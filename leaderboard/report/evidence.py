@@ -12,6 +12,7 @@ from punsuite.data_builders.sources import BUILTIN
 from punsuite.leaderboard.ranking import Board, Row, TaskBoard
 from punsuite.leaderboard.report.cases import CaseBook
 from punsuite.leaderboard.report.tallies import Difficulty, Tally, add_difficulties, failure_patterns
+from punsuite.leaderboard.runs import collector_paused
 from punsuite.metrics.diagnosis import PROBES, SOLVING, TWINS, diagnose
 from punsuite.results import Sample
 
@@ -36,6 +37,7 @@ class Evidence:
         return [task for task in self.board.tasks if task.task not in _CONTROLS]
 
 
+@collector_paused()
 def gather(board: Board, book: CaseBook | None) -> Evidence:
     evidence = Evidence(board)
     places = {row: place for place, row in enumerate(board.rows)}
@@ -52,7 +54,7 @@ def gather(board: Board, book: CaseBook | None) -> Evidence:
                 book.add(row, places[row], samples, patterns)
             if row.comparable:
                 runs[row] = samples
-                evidence.tallies[row] = Tally.of(samples, patterns)
+                evidence.tallies[row] = Tally.of(row, samples, patterns)
                 if row.summary.task not in _CONTROLS:
                     add_difficulties(evidence.difficulties.setdefault(row.summary.task, {}), samples)
         if found := _diagnose(runs):

@@ -74,9 +74,9 @@ def _pattern_grid(evidence: Evidence, task: TaskBoard) -> Grid:
 
 def _subject_table(title: str, chosen: list[tuple[str, Difficulty]]) -> Table:
     def cells(name: str, subject: Difficulty) -> list[Cell]:
-        answer, count = (subject.wrong_answers.most_common(1) or [(ABSENT, None)])[0]
+        answer, count = next(iter(subject.wrong_answers.most_common(1)), (ABSENT, 0))
         solved = replace(rate_cell(subject.right / subject.replies), detail=f"of {subject.replies}")
-        return [Cell(name), Cell(subject.gold), solved, Cell(answer), count_cell(count)]
+        return [Cell(name), Cell(subject.gold), solved, Cell(answer), count_cell(count or None)]
 
     header = ["Subject", "Gold", "Right (%)", "Commonest wrong answer", "Times"]
     return Table(title, header, [cells(*entry) for entry in chosen[:_LISTED]])

@@ -6,7 +6,7 @@ import base64
 import io
 import logging
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,9 @@ class Library:
         self._sets: dict[str, dict[str, Puzzle]] = {}
         self._numbers: dict[int, int] = {}
         self._puzzles: list[Puzzle] = []
+        # Pillow releases the interpreter, so thumbnails are made while the samples are read.
+        self._pool = ThreadPoolExecutor(2)
+        self._thumbnails: dict[Path, Future[str | None]] = {}
 
     def number(self, summary: Summary, sample: Sample) -> int | None:
         source = str(summary.data.get("source") or "")
@@ -50,18 +53,22 @@ class Library:
         if id(puzzle) not in self._numbers:
             self._numbers[id(puzzle)] = len(self._puzzles)
             self._puzzles.append(puzzle)
+            if puzzle.image and puzzle.image not in self._thumbnails:
+                self._thumbnails[puzzle.image] = self._pool.submit(_thumbnail, puzzle.image)
         return self._numbers[id(puzzle)]
 
     def content(self) -> dict[str, Any]:
-        paths = list(dict.fromkeys(puzzle.image for puzzle in self._puzzles if puzzle.image))
-        with ThreadPoolExecutor(4) as pool:
-            made = list(tqdm(pool.map(_thumbnail, paths), "pictures", len(paths), leave=False, disable=None))
+        paths = list(self._thumbnails)
+        made = [self._thumbnails[path].result() for path in tqdm(paths, "pictures", leave=False, disable=None)]
         if lost := [path for path, picture in zip(paths, made, strict=True) if picture is None]:
             self._note(f"{len(lost)} of {len(paths)} pictures are missing or unreadable, such as {lost[0].name}.")
         places = {picture: place for place, picture in enumerate(dict.fromkeys(filter(None, made)))}
         by_path = {path: places[picture] for path, picture in zip(paths, made, strict=True) if picture}
         records = [{"picture": by_path.get(p.image) if p.image else None, **_labels(p)} for p in self._puzzles]
         return {"pictures": list(places), "puzzles": records}
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
 
     def _open(self, source: str) -> dict[str, Puzzle]:
         if source not in self._sets:
@@ -119,5 +126,5 @@ def _thumbnail(path: Path) -> str | None:
     except InputError:
         return None
     image.thumbnail(THUMBNAIL)
-    image.save(out := io.BytesIO(), "WEBP", quality=75, method=1)
+    image.save(out := io.BytesIO(), "WEBP", quality=75, method=0)
     return f"data:image/webp;base64,{base64.b64encode(out.getvalue()).decode()}"

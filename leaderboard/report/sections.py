@@ -225,7 +225,7 @@ def lexical_against_reasoning(evidence: Evidence) -> Section:
     for task in evidence.board.tasks:
         names = {name for row in task.comparable for name in row.summary.metrics}
         lexical = [name for name in LEXICAL if name in names]
-        reasoning = [name for name in ("hop_score", "punchline_follows") if name in names]
+        reasoning: list[str] = [name for name in ("hop_score", "punchline_follows") if name in names]
         reasoning += sorted(name for name in names if name.startswith(("judge", "roscoe_reasoning_alignment")))
         if not lexical or not reasoning:
             continue

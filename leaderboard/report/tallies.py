@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
 from punsuite.leaderboard.pairing import Scores
+from punsuite.leaderboard.ranking import Row
 from punsuite.results import Sample
 
 LEXICAL = ("rougeL", "rouge2", "bleu")
@@ -29,13 +31,14 @@ class Tally:
     correlation: float | None
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], patterns: dict[str, str]) -> Tally:
-        judge: dict[str, Counter[float]] = {}
-        for name in {name for sample in samples for name in sample.scores if name.startswith("judge")}:
-            judge[name] = Counter(round(sample.scores[name], 3) for sample in samples if name in sample.scores)
-        return cls(
-            Scores.of(samples, "accuracy"), Counter(patterns.values()), judge, _flips(samples), _correlation(samples)
-        )
+    def of(cls, row: Row, samples: Sequence[Sample], patterns: dict[str, str]) -> Tally:
+        judge = {
+            name: Counter(round(sample.scores[name], 3) for sample in samples if name in sample.scores)
+            for name in row.summary.metrics
+            if name.startswith("judge")
+        }
+        accuracy = row.scores if row.metric == "accuracy" else Scores.of(samples, "accuracy")
+        return cls(accuracy, Counter(patterns.values()), judge, _flips(samples), _correlation(samples))
 
 
 @dataclass
@@ -72,6 +75,7 @@ def failure_patterns(samples: Sequence[Sample]) -> dict[str, str]:
     return {sample.id: _pattern(sample, stock) for sample in wrong}
 
 
+@lru_cache(maxsize=4096)
 def _folded(answer: str) -> str:
     return " ".join(answer.casefold().split()).strip(".")[:80]
 
@@ -97,7 +101,8 @@ def _flips(samples: Sequence[Sample]) -> dict[str, float]:
 
 def _correlation(samples: Sequence[Sample]) -> float | None:
     """Pearson's r of ROUGE-L and the hop score over the items. None where either never varies."""
-    pairs = [(s.scores["rougeL"], s.scores["hop_score"]) for s in samples if {"rougeL", "hop_score"} <= s.scores.keys()]
+    both = (sample.scores for sample in samples if "hop_score" in sample.scores and "rougeL" in sample.scores)
+    pairs = np.array([(scores["rougeL"], scores["hop_score"]) for scores in both])
     if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
         return None
     return float(np.corrcoef(np.transpose(pairs))[0, 1])

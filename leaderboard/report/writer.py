@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from tqdm import tqdm
@@ -49,12 +50,12 @@ def write_report(
     plot_formats: Sequence[str] = PLOT_FORMATS,
 ) -> list[Path]:
     """Returns the plots' files. `data` says where the puzzles are, if they have moved since the runs."""
-    library = Library(data if cases else None)
-    book = CaseBook(library)
-    evidence = gather(board, book if cases else None)
-    blocks = book.blocks()
-    shown = [section for build in SECTIONS if (section := build(evidence)).exhibits]
-    files = _draw_plots(shown, plots_path, plot_formats)
+    with closing(Library(data if cases else None)) as library:
+        book = CaseBook(library)
+        evidence = gather(board, book if cases else None)
+        shown = [section for build in SECTIONS if (section := build(evidence)).exhibits]
+        files = _draw_plots(shown, plots_path, plot_formats)
+        blocks = book.blocks()
     page = render_page(
         title, shown, subtitle=_subtitle(board), notes=[*_notes(evidence), *library.notes], blocks=blocks
     )
