@@ -11,7 +11,7 @@ from punsuite.data_builders.sources import BUILTIN
 from punsuite.errors import InputError
 from punsuite.files.alignment import Alignment, Duplicates, align
 from punsuite.files.id_index import Target
-from punsuite.files.puzzles import GOLD_COLUMNS
+from punsuite.files.puzzle_columns import GOLD_COLUMNS
 from punsuite.files.replies import SavedReply
 from punsuite.files.rows import Row, listed
 from punsuite.normalise import mentions, same_answer

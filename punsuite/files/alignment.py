@@ -10,7 +10,7 @@ from typing import Literal
 
 from punsuite.errors import InputError
 from punsuite.files.id_index import IdIndex, Target
-from punsuite.files.puzzles import IMAGE_SUFFIX
+from punsuite.files.puzzle_columns import IMAGE_SUFFIX
 from punsuite.files.replies import SavedReply
 from punsuite.files.rows import listed
 from punsuite.parsing import parse_reply

@@ -9,10 +9,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from punsuite.files.puzzles import IMAGE_SUFFIX
+from punsuite.files.puzzle_columns import IMAGE_SUFFIX
 from punsuite.records import split_id
 
-_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
+_NUMBER = re.compile(r"0*(\d+?)(?:[.,]00?)?")
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,11 @@ KEY = "(key)"
 VALUE = "(value)"
 
 _IDENTIFYING = {"id", "subjectid", "image"}
-_WRAPPERS = {"data", "results", "records", "items", "rows", "samples", "logs", "puzzles", "predictions", "outputs"}
+_MODEL = ("model", "modelname", "modelid")
+_WRAPPERS = {
+    *("data", "results", "records", "items", "rows", "samples", "logs"),
+    *("puzzles", "predictions", "outputs", "replies", "responses"),
+}
 
 
 def read_json(text: str, path: Path, known: Collection[str]) -> Table:
@@ -61,7 +65,8 @@ def _is_record(value: Any, known: Collection[str]) -> bool:
     """It has an expected field with a plain value, and wraps no list of records."""
     if not isinstance(value, dict) or _lists_of_records(value, known, least=2):
         return False
-    return any(column_key(key) in known and not isinstance(item, (dict, list)) for key, item in value.items())
+    plain = (column_key(key) for key, item in value.items() if not isinstance(item, (dict, list)))
+    return any(key in known and key not in _MODEL for key in plain)
 
 
 def _lists_of_records(value: dict[str, Any], known: Collection[str], least: int) -> list[str]:
@@ -84,20 +89,26 @@ def _unwrapped(value: Any, known: Collection[str], place: str) -> list[Any] | No
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = [str(name) for name in value["columns"]]
         return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
-    lists = _lists_of_records(value, known, least=1) or [
-        key for key in value if column_key(key) in _WRAPPERS and isinstance(value[key], list)
+    wrappers = _lists_of_records(value, known, least=1) or [
+        key for key, item in value.items() if column_key(key) in _WRAPPERS and _is_collection(item, known)
     ]
-    if len(lists) > 1:
-        raise InputError(f"{place} holds several lists of records ({', '.join(lists)}); save each in its own file")
-    if lists:
-        model = {key: item for key, item in value.items() if column_key(key) in ("model", "modelname")}
-        shared = {key: item for key, item in model.items() if isinstance(item, str) and column_key(key) in known}
-        return [{**shared, **record} if isinstance(record, dict) else record for record in value[lists[0]]]
-    for key, item in value.items():
-        if column_key(key) in _WRAPPERS and isinstance(item, dict) and known:
-            inner = _unwrapped(item, known, place)
-            return [_with_key(*member) for member in item.items()] if inner is None else inner
-    return _from_columns(value) if sum(column_key(key) in known for key in value) > 1 else None
+    if len(wrappers) > 1:
+        raise InputError(f"{place} holds several lists of records ({', '.join(wrappers)}); save each in its own file")
+    if not wrappers:
+        return _from_columns(value) if sum(column_key(key) in known for key in value) > 1 else None
+    inner = value[wrappers[0]]
+    records = _unwrapped(inner, known, place)
+    model = {key: item for key, item in value.items() if column_key(key) in _MODEL and column_key(key) in known}
+    return [
+        {**model, **record} if isinstance(record, dict) else record
+        for record in ([_with_key(*member) for member in inner.items()] if records is None else records)
+    ]
+
+
+def _is_collection(value: Any, known: Collection[str]) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(entry, dict) for entry in value[:1])
+    return isinstance(value, dict) and bool(known) and not _is_record(value, known)
 
 
 def _from_columns(value: dict[str, Any]) -> list[Any] | None:

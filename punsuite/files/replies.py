@@ -13,7 +13,7 @@ from typing import Any
 from punsuite.errors import InputError
 from punsuite.files.cells import unstringified
 from punsuite.files.json_rows import KEY, VALUE
-from punsuite.files.puzzles import GOLD_COLUMNS, ID_COLUMNS, IMAGE_COLUMNS
+from punsuite.files.puzzle_columns import GOLD_COLUMNS, ID_COLUMNS, IMAGE_COLUMNS
 from punsuite.files.reply_values import ERROR_COLUMNS, FINISH_COLUMNS, error_of, other_reply, own_record, own_reply
 from punsuite.files.rows import Row, as_text, listed
 from punsuite.files.tables import read_text, recover_rows, split_sheet, tables_in
@@ -31,7 +31,7 @@ REPLY_COLUMNS = (
 # These may as well hold the gold answer or the question, so they serve only where a file has none of the above.
 DOUBTFUL_COLUMNS = ("final_answer", "answer", "text", "content", "result", "choices")
 # lmms-eval's `doc_id` and pandas' `index` are positions, never ids.
-_IDS = (*ID_COLUMNS, "custom_id", KEY)
+_IDS = ("custom_id", *ID_COLUMNS, KEY)
 _IMAGES = (*IMAGE_COLUMNS, "input_media")
 _MODELS = ("model", "model_name", "model_id")
 _GOLDS = (*GOLD_COLUMNS, "target", "solution")

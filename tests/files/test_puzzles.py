@@ -69,6 +69,16 @@ def test_the_other_columns_of_a_table(tmp_path):
     assert (puzzle.skills, puzzle.extra) == (("TR", "PW", "own"), {"Theme": "insects"})
 
 
+def test_unusual_column_names_serve_when_only_one_fits(tmp_path):
+    (puzzle,) = load(tmp_path, "No.,Rebus scan,Pun answer,Model answer\n1,a.png,x,y\n")
+    assert (puzzle.id, puzzle.image.name, puzzle.answer) == ("a", "a.png", "x")
+
+
+def test_stringified_answers(tmp_path):
+    (puzzle,) = load(tmp_path, json.dumps({"id": "a", "answers": json.dumps([{"value": "x", "aliases": ["y"]}])}))
+    assert puzzle.accepted == ("x", "y")
+
+
 def test_images_that_share_a_stem_stay_apart(tmp_path):
     puzzles = load(tmp_path, "image,answer\na/1.png,x\nb/1.png,y\n2.png,z\nq_p1.png,v\nq_p2.png,w\n")
     assert [puzzle.subject for puzzle in puzzles] == ["a/1.png", "b/1.png", "2", "q_p1.png", "q_p2.png"]
@@ -99,6 +109,7 @@ def test_notes_under_a_table_are_not_puzzles(tmp_path):
         ("image,notes\na.png,x\n", "no answer column"),
         ("notes,answer\na,x\n", "neither an id nor an image column"),
         ("image,answer\nhttps://example.org/a.png,x\n", "is a URL"),
+        ("id,answer\nq 1,x\nq 2,\n", "there is no answer"),
         ("", "no puzzles"),
         ('{"id": "a", "answer": "x"}\n{"id": "b", "answer": "y', "line 2: a record is cut off"),
         ('[{"id": "a", "answer": "x"},', "never closed"),

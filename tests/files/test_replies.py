@@ -67,8 +67,16 @@ def test_named_columns_reach_into_stringified_objects(tmp_path):
         read(tmp_path, record, response="text")
 
 
-@pytest.mark.parametrize("records", [[{"m1": "x", "m2": {"response": "y"}}], [{"m1": "x"}, {"m2": "y"}]])
-def test_objects_keyed_by_id(tmp_path, records):
+@pytest.mark.parametrize(
+    "records",
+    [
+        [{"m1": "x", "m2": {"response": "y"}}],
+        [{"m1": "x"}, {"m2": "y"}],
+        [{"model": "m", "responses": {"m1": "x", "m2": "y"}}],
+        [{"id": "batch_1", "custom_id": "m1", "response": "x"}, {"id": "m2", "response": "y"}],
+    ],
+)
+def test_ids_in_keys_and_batch_lines(tmp_path, records):
     assert [(each.id, each.reply.text) for each in read(tmp_path, *records).replies] == [("m1", "x"), ("m2", "y")]
 
 
