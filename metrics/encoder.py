@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.images import load_image
 from punsuite.metrics.pretrained import choose_device, quiet_loading
-from punsuite.storage import without_surrogates
+from punsuite.storage import cache_dir, digest, without_surrogates, write_atomic
 
 
 class DualEncoder:
@@ -37,6 +39,8 @@ class DualEncoder:
         tokenizer = getattr(self._processor, "tokenizer", None)
         if tokenizer is None or len(tokenizer) <= len(tokenizer.all_special_tokens):
             raise self._unusable("it has no tokenizer files")
+        identity = [_tensor_digest(model.state_dict()), model.config.to_json_string(), transformers.__version__, place]
+        self._cache = cache_dir() / "embeddings" / digest(identity, 24)
         self._model = model.to(place).eval()
 
     @property
@@ -50,7 +54,7 @@ class DualEncoder:
         rows = [tuple(row) for row in tokens["input_ids"].tolist()]
         distinct = {row: index for index, row in enumerate(rows)}
         places = {row: place for place, row in enumerate(distinct)}
-        text_vectors = self._embed("answer", list(distinct.values()), lambda batch: self._texts(tokens, batch))
+        text_vectors = self._embed("text", list(distinct.values()), lambda batch: self._texts(tokens, batch))
         cosines = self._embed("image", images, self._images) @ text_vectors.T
         if not cosines.isfinite().all():
             raise PunsuiteError(f"'{self.name}' gave embeddings that are not finite, so nothing can be ranked")
@@ -64,33 +68,60 @@ class DualEncoder:
         clean = [without_surrogates(text) for text in texts]
         return tokenizer(clean, padding=padding, truncation=True, max_length=length, return_tensors="pt")
 
-    def _texts(self, tokens: Any, rows: Sequence[int]) -> Any:
-        # SigLIP was trained with no mask, and reads worse with one.
+    def _texts(self, tokens: Any, rows: Sequence[int]) -> dict[str, Any]:
+        # SigLIP was trained with no mask.
         unused = ("attention_mask",) if "siglip" in self._model.config.model_type else ()
-        inputs = {key: value[list(rows)].to(self._model.device) for key, value in tokens.items() if key not in unused}
-        return self._model.get_text_features(**inputs)
+        return {key: value[list(rows)] for key, value in tokens.items() if key not in unused}
 
-    def _images(self, paths: Sequence[Path]) -> Any:
-        inputs = self._processor(images=[load_image(path) for path in paths], return_tensors="pt")
-        return self._model.get_image_features(**inputs.to(self._model.device))
+    def _images(self, paths: Sequence[Path]) -> dict[str, Any]:
+        return dict(self._processor(images=[load_image(path) for path in paths], return_tensors="pt"))
 
-    def _embed(self, unit: str, inputs: Sequence[Any], features: Callable[[Sequence[Any]], Any]) -> Any:
+    def _embed(self, side: str, inputs: Sequence[Any], prepare: Callable[[Sequence[Any]], dict[str, Any]]) -> Any:
         import torch
         from tqdm import tqdm
 
         parts = []
-        with torch.no_grad(), tqdm(total=len(inputs), desc=self.name, unit=unit, leave=False, disable=None) as bar:
+        with tqdm(total=len(inputs), desc=self.name, unit=side, leave=False, disable=None) as bar:
             for start in range(0, len(inputs), self.batch_size):
-                output = features(inputs[start : start + self.batch_size])
-                vectors = output if torch.is_tensor(output) else getattr(output, "pooler_output", None)
-                if vectors is None or vectors.ndim != 2:
-                    raise self._unusable(f"it does not give one vector for each {unit}")
-                parts.append(vectors.float().cpu())
-                bar.update(len(vectors))
+                parts.append(self._remembered(side, prepare(inputs[start : start + self.batch_size])))
+                bar.update(len(parts[-1]))
         return torch.nn.functional.normalize(torch.cat(parts), dim=-1)
+
+    def _remembered(self, side: str, batch: Mapping[str, Any]) -> Any:
+        """A batch is stored under a hash of the weights and of its own tensors, so an entry is never stale."""
+        from safetensors import SafetensorError
+        from safetensors.torch import load, save
+
+        path = self._cache / f"{side}-{_tensor_digest(batch)}.v1.safetensors"
+        with suppress(OSError, SafetensorError):
+            return load(path.read_bytes())["vectors"]
+        vectors = self._features(side, batch)
+        # A cache that cannot be written costs only time.
+        with suppress(OSError):
+            write_atomic(path, save({"vectors": vectors}))
+        return vectors
+
+    def _features(self, side: str, batch: Mapping[str, Any]) -> Any:
+        import torch
+
+        with torch.no_grad():
+            inputs = {key: value.to(self._model.device) for key, value in batch.items()}
+            output = getattr(self._model, f"get_{side}_features")(**inputs)
+        vectors = output if torch.is_tensor(output) else getattr(output, "pooler_output", None)
+        if vectors is None or vectors.ndim != 2:
+            raise self._unusable(f"it does not give one vector for each {side}")
+        return vectors.float().cpu().contiguous()
 
     def _unusable(self, reason: str) -> InputError:
         return InputError(
             f"cannot use '{self.name}' for retrieval ({reason}); give --model a CLIP-like Hugging Face model or "
             "folder, such as google/siglip-base-patch16-224"
         )
+
+
+def _tensor_digest(tensors: Mapping[str, Any]) -> str:
+    combined = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        combined.update(f"{name} {tensor.dtype} {tuple(tensor.shape)}".encode())
+        combined.update(tensor.contiguous().numpy())
+    return combined.hexdigest()[:32]

@@ -12,7 +12,7 @@ from tests.support.benchmark_sources import make_source
 from tests.support.scoring import tiny_bert
 
 
-def save_encoder(family, folder):
+def save_encoder(family, folder, seed=0):
     """A randomly initialised CLIP or SigLIP that reads letter by letter."""
     import tokenizers
     import torch
@@ -32,7 +32,7 @@ def save_encoder(family, folder):
         text_config={**text, "pad_token_id": 0, "bos_token_id": None, "eos_token_id": end},
         vision_config={**tower, "image_size": 16, "patch_size": 8},
     )
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     getattr(hf, f"{family}Model")(config).save_pretrained(folder)
     return str(folder)
 
@@ -40,6 +40,12 @@ def save_encoder(family, folder):
 @pytest.fixture(scope="module")
 def encoders(tmp_path_factory):
     return {family: save_encoder(family, tmp_path_factory.mktemp(family)) for family in ("CLIP", "Siglip")}
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PUNSUITE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.fixture
@@ -60,6 +66,25 @@ def test_similarities_are_the_models_own_at_any_batch_size(encoders, data, famil
     for size in (1, 4):
         ours = DualEncoder(folder, batch_size=size).similarities(retrieval.images, retrieval.texts)
         assert torch.allclose(torch.tensor(ours), output.image_embeds @ output.text_embeds.T, atol=1e-5)
+
+
+def test_embeddings_are_kept_but_never_stale(data, tmp_path, cache, monkeypatch):
+    retrieval, folder = Retrieval(Options(data=data)), save_encoder("CLIP", tmp_path / "model")
+
+    def similarities():
+        return DualEncoder(folder).similarities(retrieval.images, retrieval.texts)
+
+    first = similarities()
+    with monkeypatch.context() as patch:
+        patch.setattr(DualEncoder, "_features", lambda *args: pytest.fail("embedded again"))
+        assert similarities() == first
+    for file in cache.rglob("*.safetensors"):
+        file.write_bytes(file.read_bytes()[:-9])
+    assert similarities() == first
+    retrieval.images[0].write_bytes(retrieval.images[1].read_bytes())
+    assert similarities()[0] == pytest.approx(first[1], abs=1e-6)
+    save_encoder("CLIP", folder, seed=1)
+    assert similarities()[1] != pytest.approx(first[1], abs=1e-3)
 
 
 def test_several_models_make_one_table_and_ranked_runs(encoders, data, tmp_path, cli):
