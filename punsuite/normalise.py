@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 import unicodedata
 
 _ARTICLES = ("a", "an", "the")
@@ -9,23 +10,29 @@ _APOSTROPHES = frozenset("'`´ʼ‘’")
 # Accents are ignored in the Latin, Greek and Cyrillic scripts. Other scripts' marks are vowels or voicing.
 _ACCENTS = range(0x300, 0x370)
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_ASCII_DROPPED = str.maketrans("", "", string.punctuation)
+_ASCII_SEPARATED = str.maketrans({char: None if char in _APOSTROPHES else " " for char in string.punctuation})
 
 
 def _is_punctuation(char: str) -> bool:
     if char.isascii():
-        return not char.isalnum() and not char.isspace()
+        return char in string.punctuation
     category = unicodedata.category(char)
     return category[0] == "P" or category == "Cf" or char in _APOSTROPHES or char == "\ufe0f"
 
 
 def plain_tokens(text: str) -> list[str]:
     """The words for `exact_match` and `token_f1`: lower case, without punctuation."""
+    if text.isascii():
+        return text.lower().translate(_ASCII_DROPPED).split() or text.split()
     lowered = unicodedata.normalize("NFC", text).lower()
     return "".join(char for char in lowered if not _is_punctuation(char)).split() or lowered.split()
 
 
 def words(text: str) -> list[str]:
     """The words of `text` without case, accents or apostrophes. Other punctuation separates words."""
+    if text.isascii():
+        return text.lower().translate(_ASCII_SEPARATED).split()
     folded = unicodedata.normalize("NFKD", text.replace("´", "'")).casefold().translate(_UNDECOMPOSED)
     kept = (char for char in folded if char not in _APOSTROPHES and ord(char) not in _ACCENTS)
     return "".join(" " if _is_punctuation(char) else char for char in kept).split()

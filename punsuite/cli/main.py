@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import io
 import logging
 import os
 import sys
@@ -34,6 +35,9 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _with_underscores(sys.argv[1:] if argv is None else argv)
     _log_to_stderr()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's code page lacks must not cost the table.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         parser = _parser(arguments[0] if arguments else "")
         args = parser.parse_args(arguments)

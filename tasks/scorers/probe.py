@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from punsuite.metrics.answers import accuracy, exact_match, token_f1
+from punsuite.metrics.answers import exact_match, token_f1
+from punsuite.metrics.probes import probe_is_right
 from punsuite.records import HOP_TYPES
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Scorer
@@ -20,7 +21,8 @@ class ProbeScorer(Scorer):
             item, answer, scores = attempt.item, attempt.parsed.answer, attempt.sample.scores
             if item.hop is None:
                 continue
-            scores["accuracy"] = accuracy(answer, item.accepted)
+            sentence = attempt.explanation if len(attempt.parsed.steps) == 1 else ""
+            scores["accuracy"] = float(probe_is_right(answer, item.accepted, item.hop, item.puzzle, sentence))
             scores["exact_match"] = exact_match(answer, item.accepted)
             scores["token_f1"] = token_f1(answer, item.accepted)
             scores[f"accuracy_{item.hop.hop_type}"] = scores["accuracy"]

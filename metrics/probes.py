@@ -1,0 +1,59 @@
+"""Whether a reply answers one closed question about a hop.
+
+A probe asks about seeing, not about wording, so "a cartoon bee" is a bee. Were it wrong, talkative models would seem to
+solve puns by luck.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from punsuite.metrics.answers import accuracy
+from punsuite.metrics.hops import Explanation, make_matcher
+from punsuite.normalise import words
+from punsuite.records import Hop, Puzzle
+
+_FILLER = frozenset(
+    words(
+        "a an the it its they there this is are was were has have been shows depicts says reads of with "
+        "cartoon emoji icon drawing picture image illustration simple stylized stylised "
+        "word words text letter letters capital capitals uppercase bold font written printed "
+        "directly just placed positioned located"
+    )
+)
+_COLOURS = frozenset(words("black white grey gray red orange yellow golden green blue purple pink brown and"))
+
+
+def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle: Puzzle, reply: str = "") -> bool:
+    """The `accuracy` rule after words that add nothing are dropped, or a sentence that states a spatial hop.
+
+    The hop that asks for the pun gets the plain rule. `reply` is the whole reply, where that is a single sentence.
+    """
+    if accuracy(answer, accepted):
+        return True
+    if answer is None or hop.hop_type == "multihop":
+        return False
+    if hop.hop_type == "spatial" and any(_states(text, hop, puzzle) for text in {answer, reply} - {""}):
+        return True
+    return any(_says(answer, form, hop) for form in accepted)
+
+
+def _says(answer: str, form: str, hop: Hop) -> bool:
+    said, wanted = words(answer), words(form)
+    idle = set(_FILLER)
+    if hop.hop_type == "recognition":
+        # Elsewhere the question names two parties, and which of them the reply puts first is the point.
+        idle |= {*words(hop.question), "in"} - {"or", "not"}
+        if hop.extra.get("recognises") == "object" and _COLOURS.isdisjoint(wanted):
+            idle |= _COLOURS
+    if len(said) > 2 and said[-2] == "and" and len(said[-1]) == 1:
+        del said[-2]
+    # A lone letter may be one of those that the question asks for.
+    spelling = sum(len(word) == 1 for word in said) > 2
+    kept = [word for word in said if word in wanted or word not in idle or (spelling and len(word) == 1)]
+    return bool(kept) and bool(accuracy(" ".join(kept), [form]))
+
+
+def _states(sentence: str, hop: Hop, puzzle: Puzzle) -> bool:
+    [findings] = make_matcher({}).match([Explanation(puzzle, (sentence,))])
+    return findings is not None and findings[puzzle.hops.index(hop)].verdict == "present"
