@@ -14,7 +14,8 @@ from punsuite.data_builders.annotate.label_form import canonical, complete_part,
 from punsuite.data_builders.annotate.record_file import Record, RecordFile, drafts_beside
 from punsuite.data_builders.validate import check_set
 from punsuite.errors import InputError
-from punsuite.files.puzzles import IMAGE_SUFFIX, load_puzzles
+from punsuite.files.puzzle_columns import IMAGE_SUFFIX
+from punsuite.files.puzzles import load_puzzles
 from punsuite.files.rows import as_text
 from punsuite.record_format import puzzles_from_records
 from punsuite.records import Puzzle, PuzzleSet, split_id

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -21,6 +22,12 @@ _IN_TURN: dict[str, Any] = {
     "show_progress": "hidden",
     "api_visibility": "private",
 }
+
+# The browser may get the receipt for an edit after it has moved on to the next item.
+_IF_CURRENT = """(receipt, ticket, heading, status) => {
+  const [saved, newHeading, newStatus] = JSON.parse(receipt);
+  return saved === ticket ? [newHeading ?? heading, newStatus ?? status] : [heading, status];
+}"""
 
 
 class Page:
@@ -57,6 +64,7 @@ class Page:
 
     def _lay_out(self) -> None:
         self.ticket = gr.Textbox(visible="hidden")
+        self.receipt = gr.Textbox(visible="hidden")
         self.save = gr.Button(elem_id="save")
         with gr.Row(elem_id="bar"):
             self.heading = gr.HTML(padding=False, scale=1, min_width=420)
@@ -79,7 +87,9 @@ class Page:
     def _connect(self) -> None:
         self.blocks.load(self._open, None, self._outputs(), **_IN_TURN)
         edits = [self.save.click, *(field.input for field in self.fields.values() if isinstance(field, gr.Dropdown))]
-        gr.on(edits, self._edit, self._inputs(), [self.heading, self.status], trigger_mode="multiple", **_IN_TURN)
+        gr.on(edits, self._edit, self._inputs(), self.receipt, trigger_mode="multiple", **_IN_TURN)
+        shown = [self.heading, self.status]
+        self.receipt.change(None, [self.receipt, self.ticket, *shown], shown, js=_IF_CURRENT, trigger_mode="multiple")
         self.act([self.previous.click], back)
         self.act([self.next.click], forward)
         self.act([self.unfinished.click], next_unfinished)
@@ -99,8 +109,9 @@ class Page:
         except (InputError, OSError) as error:
             return {self.status: markup.status("", failure=str(error))}
 
-    def _edit(self, values: Updates) -> Updates:
-        return self._step(values, None)
+    def _edit(self, values: Updates) -> str:
+        updates = self._step(values, None)
+        return json.dumps([values[self.ticket], updates.get(self.heading), updates.get(self.status)])
 
     def _go_to(self, values: Updates) -> Updates:
         wanted = values[self.jump].strip()[:9]
@@ -118,7 +129,7 @@ class Page:
                     return self._progress(view.index)
                 view.left_for = move(view.index, self.desk.finished())
             # Otherwise this was sent before the next form arrived, as by a double click, and is out of date.
-            return self._show(view.left_for) if move else {self.status: gr.skip()}
+            return self._show(view.left_for) if move else {}
         except (InputError, OSError) as error:
             return {self.status: markup.status("", failure=f"Not saved: {error}")}
 

@@ -13,7 +13,7 @@ _FAILURE = re.compile(
     # "Error: 404" alone could be a pun's answer, so the rest must read like a program's message.
     r"|(?:Error|ERROR): (?:.{0,200}?(?i:NoneType|concatenate|error code|connect|timed? ?out|rate.?limit|exceed|api.?key"
     r"|server|request|out of (?:memory|range)|object (?:has|is)|invalid|unauthori[sz]ed|failed|HTTP|Errno|expecting"
-    r"|unavailable|gateway|unsupported|not supported|quota|overloaded)|'\w{1,40}'$)"
+    r"|unavailable|gateway|unsupported|not supported|quota|overloaded)|'\w{1,40}'$|(?!404|I\b)\S+ \S+ \S)"
     r"|\{ ?[\"']error[\"']: ?\{"
 )
 _ASSISTANT = re.compile(
@@ -40,6 +40,8 @@ _THINKING_TAG = re.compile(
     r"|<\|channel\|>(?:analysis|(final))<\|message\|>",
     re.IGNORECASE,
 )
+# After worked examples, a base model answers and then makes up the next example.
+_ANSWER_THEN_NEW_QUESTION = re.compile(r"(Answer: [^\n:]{1,80})\n\n?(?:Question|Puzzle): ")
 _STRUCK_OUT = re.compile(r"(?<=.)<s>([^<\n]{1,80})</s>")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\ufeff\u200b\ufffd]")
 
@@ -69,7 +71,9 @@ def what_was_said(raw: str, prompt: str) -> Said:
     text, still_thinking = _without_thinking(text)
     text = text.replace("<|begin_of_box|>", "<answer>").replace("<|end_of_box|>", "</answer>")
     turns = (_SPECIAL.sub("", turn).strip() for turn in _END.split(_STRUCK_OUT.sub(r"\1", text)))
-    return Said(even_spacing(next(filter(None, turns), "")), still_thinking)
+    text = even_spacing(next(filter(None, turns), ""))
+    answered = _ANSWER_THEN_NEW_QUESTION.match(text)
+    return Said(answered[1] if answered else text, still_thinking)
 
 
 def _without_prompt(text: str, prompt: str) -> str:
@@ -89,6 +93,9 @@ def _own_turn(text: str) -> str:
     user = _USER.search(text)
     if not replies:
         return text
+    opening = text[: replies[0].start()].strip()
+    if user is None and _END.search(opening) and len(opening.split()) <= 8:
+        return opening
     if user is None or replies[0].start() < user.start():
         return text[replies[0].end() : user.start() if user else None]
     opening = _SPECIAL.sub("", text[: user.start()]).strip()

@@ -44,10 +44,13 @@ _YIELDS = (
     r"|interpreted as|becomes?|representing|suggesting|spelling|sounds? like|leads? to|results? in|we have|arrive at)"
 )
 _NAMING = rf"(?:the|an?) (?:[\w-]{{1,14}} ){{0,2}}?{PHRASE}"
-_NAMES = re.compile(rf"\b{_NAMING} \w|^(?:This|It) (?:spells|reads|stands for|represents|makes|forms) ")
+_NAMES = re.compile(
+    rf"\b{_NAMING} \w|\b(?:[Tt]his|It) (?:spells|reads|stands for|represents|makes|forms) "
+    r"|which (?:gives us|spells) | (?:->|→) "
+)
 _QUOTED_RESULT = re.compile(
     rf"(?:(?P<named>\b{_NAMING})|(?<!which )\b(?:is|it['’]s)|\b(?!means){_YIELDS}(?: the (?:word|name|term))?|=|→|->"
-    rf"|\b(?:play|pun) on(?: the (?:word|name))?|\b(?:so|hence|thus))[:,]? (?P<value>{DELIMITED})(?! ?\+)",
+    rf"|\b(?:play|pun) (?:on|for)(?: the (?:word|name))?|\b(?:so|hence|thus))[:,]? (?P<value>{DELIMITED})(?! ?\+)",
     re.IGNORECASE,
 )
 _BARE_RESULT = re.compile(

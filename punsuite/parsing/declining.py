@@ -18,7 +18,7 @@ _REFUSAL = re.compile(
     rf"|answer|fulfil+|describe|discuss|generate|engage|feel comfortable"
     rf"|help)\b(?! the big picture)[^.\n]{{0,50}}?\b{_TASK}"
     rf"|{_CANNOT} (?:be able to )?(?:(?:help|assist)(?: you)? with|assist|comply|(?:solve|answer|do) (?:this|that))\b"
-    rf"|\b(?:sorry|apologi[sz]e|apologies|unfortunately|afraid)\b[^.\n]{{0,40}}?{_CANNOT} \w"
+    rf"|\b(?:sorry|apologi[sz]e|apologies|unfortunately|afraid)\b[^.\n]{{0,40}}?{_CANNOT} (?!know)\w"
     r"|\bas an? (?:AI|(?:large )?language model|text-based)\b|\bI (?:must )?(?:respectfully )?(?:decline"
     r"|refuse to (?:answer|solve))"
     r"|\b(?:please|(?:could|can) you) (?:re-?)?(?:provide|upload|attach|share|send|clarify)\b[^.\n]{0,40}?"

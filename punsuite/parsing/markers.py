@@ -25,7 +25,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _OTHER_LABEL = re.compile(
-    rf"\W{{0,4}}{_QUALIFIER}(?:solution|phrase|pun|punchline|idiom|expression|guess|prediction|ans|final|choice)"
+    rf"\W{{0,4}}{_QUALIFIER}(?:solution|phrase|pun|punchline|idiom|expression|guess|prediction|ans|final|choice|therefore|so)"
     rf"{_SEPARATOR}",
     re.IGNORECASE,
 )

@@ -19,7 +19,14 @@ from punsuite.parsing.layout import is_phrase, laid_out
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
-from punsuite.parsing.questions import is_closed, is_enumeration, question_in, short_answer, without_landmark
+from punsuite.parsing.questions import (
+    is_closed,
+    is_enumeration,
+    question_in,
+    short_answer,
+    without_kind,
+    without_landmark,
+)
 from punsuite.parsing.sentences import sentences
 from punsuite.parsing.sloppy_json import unstringified
 from punsuite.parsing.steps import steps_of, without_answer_tags
@@ -117,6 +124,8 @@ def _is_short(body: Body) -> bool:
 
 def _whole_reply(body: Body, prompt: str, question: str) -> Finding | None:
     text = " ".join(part.text for part in body.parts)
+    if len(text) == 1 and text not in "{[\"'`.":
+        return Finding(text, "plain", Rank.LEADING, unfinished=True)
     if (declined := _declined(text, prompt)) and not (
         declined.rule == "hedge" and is_closed(question) and " or " not in text
     ):
@@ -124,7 +133,7 @@ def _whole_reply(body: Body, prompt: str, question: str) -> Finding | None:
     short = short_answer(text, question)
     answer = short or answer_part(text, keep_subtitle=True)
     if is_closed(question) and not short:
-        answer = without_landmark(tidy(text) if is_enumeration(text) else answer, question)
+        answer = without_landmark(tidy(text) if is_enumeration(text) else without_kind(answer), question)
     spoken = answer.lower().split()
     looping = len(spoken) > 12 and len(set(spoken)) < 4
     if len(spoken) > MAX_ANSWER_WORDS or looping or text.rstrip("*").endswith(":") or _BROKEN_OFF.match(text):
@@ -160,9 +169,12 @@ def _declined(text: str, prompt: str) -> Finding | None:
 
 
 def _ends_undecided(body: Body) -> bool:
-    """ "I cannot tell which" withdraws the guesses before it, as a general caveat does not."""
+    """A closing "I cannot tell which" withdraws the guesses before it, as a general caveat does not."""
     clauses = re.split(r"[;,] (?:but )?", body.parts[-1].text[-MAX_ANSWER_CHARS:])
-    return any(gives_up(clause) and re.search(r"(?:which(?: one)?|decide|know|idea)\W*$", clause) for clause in clauses)
+    return any(
+        gives_up(clause) and re.search(r"(?:which(?: one)?|decide|know|idea|to say|to tell)\W*$", clause)
+        for clause in clauses
+    )
 
 
 def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut: bool) -> Finding | None:

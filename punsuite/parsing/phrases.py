@@ -40,7 +40,7 @@ _PLACEHOLDER_WORD = (
 )
 _BRACKETED_PLACEHOLDER = re.compile(rf"(?=\D){_PLACEHOLDER_WORD}(?: {_PLACEHOLDER_WORD})*")
 _BARE_PLACEHOLDER = re.compile(
-    r"(?:insert )?your (?:final |best )?(?:answer|phrase|solution)(?: goes)?(?: here)?|(?:the )?phrase"
+    r"(?:insert )?your (?:final |best )?(?:answer|phrase|solution)(?: goes)?(?: here)?|(?:the )?(?:word or )?phrase"
     r"|(?:the |final )?(?:answer|phrase) (?:goes )?here"
 )
 # English expressions that read like a list of guesses, or like the start of a statement of the answer.

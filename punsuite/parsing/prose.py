@@ -12,7 +12,7 @@ from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import DELIMITED, answer_part, is_set_phrase, leading_phrase, lists_guesses
 from punsuite.parsing.sentences import Sentence, quoted_spans
 
-_ADVERB = r"(?:(?:most |very )?likely|probably|therefore|thus|then|clearly|simply|actually|indeed|definitely|just)"
+_ADVERB = r"(?:(?:most |very )?likely|probably|therefore|thus|then|clearly|simply|actually|indeed|definitely)"
 _FIRM = rf"(?:is|are|(?:would|must|should|will|has to|seems to|appears to|is likely to)(?: {_ADVERB})? be|becomes)"
 _UNSURE = r"(?:(?:could|might|may|can)(?: also| possibly| well)? be)"
 _VERB = rf"(?:,? {_ADVERB},?)? (?:(?P<unsure>{_UNSURE})|{_FIRM})\b"
@@ -34,6 +34,12 @@ _CUES = (
         ),
     ),
     (Rank.GUESSED, re.compile(rf"\b[Tt]he \w+{_ABOUT} is (?:most )?(?:likely|probably)(?= [A-Z\"“'])")),
+    (
+        Rank.GUESSED,
+        re.compile(
+            r"^(?:It|This)(?: is|['’]s)(?= either )|\b(?:possibilities|(?:possible )?(?:answers|guesses))(?=:)", re.I
+        ),
+    ),
     (Rank.GUESSED, re.compile(rf"\b(?:one|a) (?:possibility|guess|candidate){_ABOUT}{_VERB}", re.I)),
     (
         Rank.GUESSED,
@@ -46,7 +52,7 @@ _CUES = (
 )
 _HAS_CUE = re.compile(
     r"answer|solution|guess|choice|phrase|idiom|expression|saying|pun|proverb|word|rebus|puzzle|riddle|possib|candidate"
-    r"| be\b|likely|probably|maybe|perhaps|\bi\b"
+    r"| be\b|either|likely|probably|maybe|perhaps|\bi\b"
 )
 _TRAILING_CUE = re.compile(
     rf"({DELIMITED}),? (?:which )?(?:{_FIRM}|(?P<unsure>{_UNSURE})|as) (?:the|my|our|an?) (?:\w{{1,12}} ){{0,2}}"
@@ -63,12 +69,18 @@ _LEAD_IN = re.compile(
 )
 _NOT_BUT = re.compile(r"not [^,;]{1,60}?,? but (?:rather )?")
 _DESCRIBED = re.compile(rf"(?:the|an?) (?:[\w-]{{1,14}} ){{1,4}}(?=(?:{DELIMITED})\W*(?:$| which| because| as ))")
+# "The answer is that ship has sailed", as a reply's last words.
+_MAY_OPEN_AN_IDIOM = re.compile(
+    r"(?:that|of|written|to be|about|meant|a bit|quite|one of)\b(?!.*(?:image|picture|puzzle))"
+)
 _SET_ASIDE = re.compile(
-    r"\b(?:if|whether|another|other|alternative|second|wrong|incorrect|not|n['’]t think|unless|first|initial|thought)"
+    r"\b(?:if|whether|another|other|alternative|second|wrong|incorrect|not|n['’]t think|unless"
+    r"|first|initial|thought|might say)"
     r" (?:[\w-]{1,12} ){0,2}$",
     re.IGNORECASE,
 )
 _REQUIREMENT = re.compile(r"(?:should|. ?must|..will) be an? |. could be an? |. might be an? ")
+_PLURAL = re.compile(r"(?:answers|solutions)\b.* (?:are|be) $|(?:answers|guesses|possibilities): $", re.IGNORECASE)
 _TENTATIVE = re.compile(r"\b(?:possible|potential|plausible|one) $", re.IGNORECASE)
 
 
@@ -125,7 +137,7 @@ def _value(
         rest = rest[corrected.end() :]
     if described := _DESCRIBED.match(rest):
         rest = rest[described.end() :]
-    several = re.search(r"(?:answers|solutions)\b", sentence.text[:offset][-90:]) and " and " in rest
+    several = _PLURAL.search(sentence.text[:offset][-90:]) and re.search(r" and |, ", rest)
     if (
         several
         or re.match(r"either\b.* or ", rest)
@@ -134,7 +146,11 @@ def _value(
         return Finding(None, "hedge", min(rank, Rank.GUESSED), position)
     quoted = leading_phrase(rest)
     answer = answer_part(rest, in_prose=True)
-    if not quoted and (quoted_only or NO_VALUE.match(answer) or len(answer.split()) > 14):
+    if not quoted and (quoted_only or len(answer.split()) > 14):
         return None
+    if not quoted and NO_VALUE.match(answer):
+        if rank < Rank.STATED or following or not _MAY_OPEN_AN_IDIOM.match(answer) or len(answer.split()) > 7:
+            return None
+        rank = Rank.HINTED
     unfinished = sentence.stop == length and not quoted and not is_finished(rest) and rest.endswith(answer)
     return Finding(answer, "guess" if rank == Rank.GUESSED else "prose", rank, position, unfinished)
