@@ -12,7 +12,13 @@ from punsuite.records import Puzzle
 from punsuite.reply import ParsedReply
 
 _TYPE_KEYS = ("type", "hop type", "step type", "category", "kind")
-_SPELLINGS = {"recogni": "recognition", "spatial": "spatial", "linguistic": "linguistic", "multi": "multihop", "combin": "multihop"}
+_SPELLINGS = {
+    "recogni": "recognition",
+    "spatial": "spatial",
+    "linguistic": "linguistic",
+    "multi": "multihop",
+    "combin": "multihop",
+}
 _HEADING = re.compile(r"\W{0,3}(recognition|spatial|linguistic|multi-?hop)(?: (?:hop|step))? ?[:)\]]", re.IGNORECASE)
 _DEEPEST = 6
 
@@ -37,7 +43,9 @@ def _typed_texts(value: object, depth: int = 0) -> Iterator[tuple[str, str]]:
 
 
 def _labels(response: str, steps: tuple[str, ...]) -> tuple[str | None, ...]:
-    typed = [("".join(words(text)), kind) for text, kind in _typed_texts(extract_json(response))] if "{" in response else []
+    typed = (
+        [("".join(words(text)), kind) for text, kind in _typed_texts(extract_json(response))] if "{" in response else []
+    )
     labels: list[str | None] = []
     start = 0
     for step in steps:

@@ -26,7 +26,9 @@ class HopScorer(Scorer):
 
     def score(self, attempts: Sequence[Attempt]) -> None:
         attempts = [attempt for attempt in attempts if attempt.item.puzzle.hops]
-        explanations = [read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed) for attempt in attempts]
+        explanations = [
+            read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed) for attempt in attempts
+        ]
         for attempt, explanation, findings in zip(
             attempts, explanations, self.matcher.match(explanations), strict=True
         ):

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from punsuite.metrics.hops.rules.phrases import Senses
 from punsuite.metrics.hops.rules.tokens import singular, tokenise, words_of
-from punsuite.metrics.hops.rules.vocabulary.things import other_names
+from punsuite.metrics.hops.rules.vocabulary.things import other_names, spoken_names
 
 ARTICLES = ("a", "an", "the")
 Words = tuple[str, ...]
@@ -32,7 +32,7 @@ def prefixes(keys: Iterable[str]) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Entity:
-    """A word or a pictured thing. The first of `names` is its own; only a pictured thing has synonyms."""
+    """A word or a pictured thing. The first of `names` is its own; a written word has no synonyms."""
 
     names: tuple[Words, ...]
     written: bool
@@ -44,7 +44,7 @@ class Entity:
     @property
     def synonyms(self) -> list[Words]:
         if self.written:
-            return []
+            return [tuple(name.split()) for name in spoken_names(self.key)]
         own = " ".join((*self.names[0][:-1], singular(self.names[0][-1])))
         return [tuple(name.split()) for name in sorted(other_names(own))]
 

@@ -60,6 +60,11 @@ def things_shown(hop: Hop) -> list[Entity]:
     return [Entity(tuple(dict.fromkeys(names if written else (*names, _head(names[0])))), written)]
 
 
+def _without_traits(entity: Entity) -> Entity:
+    """Under the alias "blue moon", the colour would be lost in the name."""
+    return replace(entity, names=(entity.names[0], *(name for name in entity.names[1:] if _head(name) == name)))
+
+
 def _marked_names(tokens: Sequence[Token]) -> Iterator[tuple[int, Words]]:
     """Words in capitals, in quotes or after "the word". A run of capitals is one name; a quotation is several."""
     place = 0
@@ -109,7 +114,7 @@ class Record:
         key = "".join(name)
         same = [entity for entity in self.shown if key in ("".join(other) for other in entity.names)]
         same.sort(key=lambda entity: (entity.key != key, entity.written != written))
-        return Entity((name, *same[0].names), same[0].written) if same else Entity((name,), written)
+        return _without_traits(Entity((name, *same[0].names), same[0].written)) if same else Entity((name,), written)
 
     def entities(self, hop: Hop) -> list[Entity]:
         """The words and things that a hop's reference names, in its order, apart from the puzzle's answer."""
@@ -119,10 +124,13 @@ class Record:
         for _, name in _marked_names(tokens):
             found.setdefault("".join(name), self._as_shown(name, True))
         for entity in self.shown:
-            found.setdefault(entity.key, entity)
-        asked = set(words_of(hop.question))
+            found.setdefault(entity.key, _without_traits(entity))
+        asked, answers = set(words_of(hop.question)), self.empty_cast.answers
         for unit in self.read(text, self.cast(found.values())):
-            if unit.role == "thing" or (unit.role == "word" and unit.text in asked and _could_be_noun(unit.text)):
+            asked_about = unit.role == "word" and unit.text in asked and _could_be_noun(unit.text)
+            # A word that is generic elsewhere is a thing in "just in case".
+            in_answer = unit.role in ("aspect", "vague", "scenery") and any(unit.text in key for key in answers)
+            if unit.role == "thing" or asked_about or in_answer:
                 found.setdefault(unit.text, self._as_shown((unit.text,), False))
         candidates = list(found.values())
         units = self.read(text, self.cast(candidates))

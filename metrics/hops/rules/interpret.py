@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -50,12 +50,17 @@ def _shown(hop: Hop, record: Record) -> Iterator[Requirement]:
         yield Requirement(cast, tuple(Shown(cast, number) for number in range(len(cast.entities))))
 
 
-def _own_phrases(hop: Hop, senses: Senses, covered: Callable[[Unit], bool]) -> dict[Words, Senses]:
+def _own_phrases(forms: Iterable[str], senses: Senses, covered: Callable[[Unit], bool]) -> dict[Words, Senses]:
     """The hop's answers for which the vocabulary has no fitting sense."""
     phrases = {}
-    for form in hop.accepted:
+    for form in forms:
         name = name_of(form)
-        plain = name and len("".join(name)) > 1 and senses_of(*name).get("role") in (None, "vague", "adjective") and name not in _YES_OR_NO
+        plain = (
+            name
+            and len("".join(name)) > 1
+            and senses_of(*name).get("role") in (None, "vague", "adjective")
+            and name not in _YES_OR_NO
+        )
         if plain and not any(map(covered, _alone(form))):
             phrases[name] = senses
     return phrases
@@ -76,11 +81,20 @@ def _placed(hop: Hop, record: Record) -> Iterator[Requirement]:
     for cue in sorted(cues, key=lambda place: units[place].senses["rel"] != answered):
         figure, ground = (None if place is None else units[place].entity for place in arguments(units, cue))
         relation = units[cue].senses["rel"]
-        if figure is None or ground is None or figure == ground or (relation != answered and "needs" in units[cue].senses):
+        if (
+            figure is None
+            or ground is None
+            or figure == ground
+            or (relation != answered and "needs" in units[cue].senses)
+        ):
             continue
         later = [unit.entity for unit in units[cue:] if unit.role == "entity" and unit.entity is not None]
-        grounds = tuple(dict.fromkeys(later)) if figure not in later and (relation == "between" or "group" in hop.reasoning) else (ground,)
-        own = _own_phrases(hop, {"rel": relation}, lambda unit: bool(unit.senses) or unit.role == "thing")
+        grounds = (
+            tuple(dict.fromkeys(later))
+            if figure not in later and (relation == "between" or "group" in hop.reasoning)
+            else (ground,)
+        )
+        own = _own_phrases(hop.accepted, {"rel": relation}, lambda unit: bool(unit.senses) or unit.role == "thing")
         cast = replace(cast, phrases={name: senses for name, senses in own.items() if cast.entity_named(name) is None})
         yield Requirement(cast, (Placed(cast, figure, relation, grounds),))
 
@@ -104,15 +118,18 @@ def _trait(hop: Hop, record: Record) -> Iterator[Requirement]:
     elif name_of(hop.accepted[0]) in _YES_OR_NO:
         wanted = [unit.trait for unit in _alone(hop.reasoning) if unit.trait and not unit.negated][:1]
     elif not wanted and hop.hop_type == "spatial" and not any("rel" in unit.senses for unit in answer):
-        stated = [unit.trait for unit in _alone(hop.reasoning) if unit.trait and hop.accepted[0] in unit.text]
+        # A shape is a noun as an answer, and a trait in "written in a square".
+        stated = [unit.trait for unit in _alone(f"in a {hop.accepted[0]}") if unit.trait]
         wanted = (stated or [unit.trait for form in hop.accepted for unit in _alone(form) if unit.trait])[:1]
         wanted = wanted or [("alias", "yes")] * (len(name_of(hop.accepted[0])) == 1)
     if not wanted:
         return
     dimensions = {dimension for dimension, _ in wanted}
-    phrases = _own_phrases(hop, {"alias": "yes"}, lambda unit: not dimensions.isdisjoint(unit.senses))
+    phrases = _own_phrases(hop.accepted, {"alias": "yes"}, lambda unit: not dimensions.isdisjoint(unit.senses))
     entities = [entity for entity in record.entities(hop) if entity.names[0] not in phrases or entity.written]
-    entities = [entity for entity in entities if entity.written or entity.key in record.empty_cast.shown] or entities[:1]
+    entities = [entity for entity in entities if entity.written or entity.key in record.empty_cast.shown] or entities[
+        :1
+    ]
     if any(name in phrases for entity in entities for name in entity.names) or len(wanted) > 1 or "pick" in dimensions:
         phrases = {}
     cast = replace(record.cast(entities), phrases=phrases)
@@ -125,7 +142,14 @@ def _trait(hop: Hop, record: Record) -> Iterator[Requirement]:
                   for units in aliases if len(units) == 1 for unit in units]  # fmt: skip
         others = frozenset(filter(None, values)) if len(wanted) == 1 else frozenset()
         others |= {"lack"} if lacking else set()
-        trait = Trait(cast, _subject(hop, record, cast, dimension), dimension, value, others, len(wanted) == 1 and "group" in hop.reasoning)
+        trait = Trait(
+            cast,
+            _subject(hop, record, cast, dimension),
+            dimension,
+            value,
+            others,
+            len(wanted) == 1 and "group" in hop.reasoning,
+        )
         claims.append(Pointed(trait) if marked else trait)
     yield Requirement(cast, tuple(claims))
 
@@ -133,6 +157,23 @@ def _trait(hop: Hop, record: Record) -> Iterator[Requirement]:
 def _clue(words: Sequence[str]) -> tuple[str, str] | None:
     senses = senses_of(*words)
     return next(((name, senses[name]) for name in ("rel", *TRAITS, "pick") if name in senses), None)
+
+
+def _first_clue(units: Iterable[Unit]) -> tuple[str, str] | None:
+    clues = (_clue(unit.text.split()) for unit in units if unit.role == "cue" and "needs" not in unit.senses)
+    return next(filter(None, clues), None)
+
+
+def _words_for_clue(words: Sequence[str], record: Record) -> dict[Words, Senses]:
+    """The clue's own words, and the aliases of the hop that it is the answer to."""
+    forms = [word for word in words if not senses_of(word)]
+    forms += [
+        form
+        for hop in record.puzzle.hops
+        if hop.accepted and list(name_of(hop.accepted[0])) == words
+        for form in hop.accepted
+    ]
+    return _own_phrases(forms, {"alias": "yes"}, lambda unit: bool(unit.trait))
 
 
 def _link(hop: Hop, record: Record) -> Iterator[Requirement]:
@@ -151,11 +192,16 @@ def _link(hop: Hop, record: Record) -> Iterator[Requirement]:
     if manner in ("remove", "swap"):
         used = sorted(used, key=lambda number: -len(cast.entities[number].key))[:1]
     words = [word for number in used for word in cast.entities[number].names[0]]
-    clue = _clue(words) or (None if used else next(filter(None, (_clue(unit.text.split()) for unit in units if ("link" not in unit.senses or unit.quote) and unit.role == "cue")), None))
-    if clue and len(words) > 1:
+    clue = _clue(words) if words else _first_clue(unit for unit in units if "link" not in unit.senses or unit.quote)
+    # A phrase is a clue if it is read for its meaning, as "set on fire" is, and several sources if for its sound.
+    if len(words) > 1 and manner not in ("sound", "join"):
+        clue = clue or _first_clue(_alone(" ".join(words)))
+    if clue and len(words) > 1 and manner != "sound":
         used = []
     kept = list(dict.fromkeys(used))
     cast = record.cast([target, *(cast.entities[number] for number in kept)])
+    if clue and not used:
+        cast = replace(cast, phrases=_words_for_clue(words, record))
     numbers = tuple(kept.index(number) + 1 for number in dict.fromkeys(used))
     manner = "any" if manner in (None, "means") else manner
     yield Requirement(cast, (Link(cast, numbers, manner, 0, manner in ("sound", "join"), clue),))
@@ -176,7 +222,11 @@ def _punchline(hop: Hop, record: Record) -> Iterator[Requirement]:
             parts.append(named[unit.entity])
     literal = any(unit.text.startswith("literal") for unit in units)
     if not parts and own:
-        parts = [_clue([word]) or Entity(((word,),), False) for word in own[0] if len(own[0]) > 1 and (_clue([word]) or not senses_of(word))]
+        parts = [
+            _clue([word]) or Entity(((word,),), False)
+            for word in own[0]
+            if len(own[0]) > 1 and (_clue([word]) or not senses_of(word))
+        ]
     pieces = list(dict.fromkeys(part for part in parts if isinstance(part, Entity)))
     extras = [entity for entity in record.shown if all(entity.key != piece.key for piece in pieces)]
     cast = replace(record.cast([*pieces, *extras]), answers=answers)

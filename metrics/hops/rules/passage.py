@@ -62,7 +62,9 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 
 def read_passage(steps: Sequence[str], cast: Cast) -> list[Sentence]:
     """The sentences that say something. Heaps of keywords are left out."""
-    pieces = [(step, read_sentence(piece, cast)) for step, text in enumerate(steps) for piece in _pieces(tokenise(text))]
+    pieces = [
+        (step, read_sentence(piece, cast)) for step, text in enumerate(steps) for piece in _pieces(tokenise(text))
+    ]
     passage: list[Sentence] = []
     for (step, units), sound in zip(pieces, sound_sentences([units for _, units in pieces]), strict=True):
         if sound:

@@ -7,7 +7,19 @@ from collections.abc import Iterable, Sequence
 from punsuite.metrics.hops.rules.passage import Sentence
 from punsuite.metrics.hops.rules.units import GENERIC, SPECIFIC, Unit, at
 
-_NAMING = ("with", "reading", "reads", "saying", "says", "spelling", "spell", "spells", "spelling out", "labelled", "labeled")
+_NAMING = (
+    "with",
+    "reading",
+    "reads",
+    "saying",
+    "says",
+    "spelling",
+    "spell",
+    "spells",
+    "spelling out",
+    "labelled",
+    "labeled",
+)
 _REACH = 12
 
 
@@ -24,7 +36,9 @@ def noun_after(units: Sequence[Unit], place: int) -> int | None:
             head = later
         elif head is not None:
             apposed = unit.text in (",", "(", ":") and units[head].role == "label" and following.named
-            of_it = (unit.text in ("of", *_NAMING) and (unit.text != "with" or units[head].text == "group")) or (units[later - 1].text in ("of", *_NAMING) and unit.is_modifier)
+            of_it = (unit.text in ("of", *_NAMING) and (unit.text != "with" or units[head].text == "group")) or (
+                units[later - 1].text in ("of", *_NAMING) and unit.is_modifier
+            )
             if not (apposed or of_it):
                 return head
         elif unit.text in (",", "and") and later > place and units[later - 1].is_modifier and following.is_modifier:

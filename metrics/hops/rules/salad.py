@@ -14,7 +14,7 @@ _LONGEST_BARE_RUN = 6
 
 # What English does not put after each kind of unit. `edge` is either end of the sentence.
 _NEVER_AFTER = {
-    "edge": {"is", "of"},
+    "edge": {"is"},
     "article": {"edge", "article", "is", "be", "modal", "of", "prep", "and", "or", "joint", "person", "pronoun"},
     "is": {"edge", "is", "scenery", "label", "person", "finite", "and"},
     "of": {"edge", "is", "of", "person", "finite", "and", "prep"},
@@ -37,32 +37,44 @@ _KINDS = {
 def _kind(unit: Unit) -> str:
     if unit.role in _NOUNS:
         return "noun"
-    if unit.quote or unit.text in ("i", "you", "me", "us", "here", "overall") or (unit.role == "prep" and " " in unit.text):
+    if (
+        unit.quote
+        or unit.text in ("i", "you", "me", "us", "here", "overall")
+        or (unit.role == "prep" and " " in unit.text)
+    ):
         return "other"
     return _KINDS.get(unit.text, unit.role)
 
 
 def _are_synonyms(first: Unit, second: Unit) -> bool:
-    if first.role != "cue" or second.role != "cue" or any("use" in unit.senses or "needs" in unit.senses for unit in (first, second)):
+    if (
+        first.role != "cue"
+        or second.role != "cue"
+        or any("use" in unit.senses or "needs" in unit.senses for unit in (first, second))
+    ):
         return False
     shared = first.senses.keys() & second.senses.keys()
     same_trait = first.trait is not None and first.trait == second.trait
     return same_trait or not shared.isdisjoint(("rel", "size", "count", "order"))
 
 
-def _clash(first: Unit, second: Unit) -> bool:
-    if _kind(second) in _NEVER_AFTER.get(_kind(first), ()):
-        return True
-    if first.quote or second.quote:
+def _are_heaped(first: Unit, second: Unit) -> bool:
+    """Two nouns in a row. They may be a compound, so alone they prove nothing."""
+    if first.role not in _NOUNS or second.role not in _NOUNS or first.quote or second.quote:
         return False
-    if first.role in _NOUNS and second.role in _NOUNS:
-        spelled = min(len(first.text), len(second.text)) == 1 and "answer" not in (first.role, second.role)
-        compound = first.role == "entity" and second.role == "thing"
-        return not (spelled or compound or (first.named and second.named))
+    spelled = min(len(first.text), len(second.text)) == 1 and "answer" not in (first.role, second.role)
+    return not (spelled or (first.role, second.role) == ("entity", "thing") or (first.named and second.named))
+
+
+def _clash(first: Unit, second: Unit) -> float:
+    if _kind(second) in _NEVER_AFTER.get(_kind(first), ()):
+        return 1
+    if _are_heaped(first, second):
+        return 1 if "answer" in (first.role, second.role) else 0.4
     return _are_synonyms(first, second)
 
 
-def _clashes(units: Sequence[Unit]) -> int:
+def _clashes(units: Sequence[Unit]) -> float:
     return sum(_clash(first, second) for first, second in pairwise([EDGE, *units, EDGE]))
 
 
@@ -118,11 +130,13 @@ def _has_verb(units: Sequence[Unit]) -> bool:
 def is_salad(units: Sequence[Unit]) -> bool:
     clashes = _clashes(units)
     glue = sum(unit.role in _GLUE for unit in units)
-    fluent = not clashes and glue >= max(2, 0.15 * len(units))
+    fluent = clashes < 1 and glue >= max(2, 0.15 * len(units))
     if _longest_bare_run(units) >= _LONGEST_BARE_RUN + 3 * fluent or _is_list_of_keywords(units):
         return True
     if not _has_verb(units):
-        return clashes > 0 or (len(units) > 1 and not glue and any(unit.role == "answer" for unit in units))
+        return clashes > (0.4 if glue else 0) or (
+            len(units) > 1 and not glue and any(unit.role == "answer" for unit in units)
+        )
     # One clash is a slip or a rare construction, unless the sentence is very short, or long with no punctuation.
     unbroken = len(units) > 11 and not any(unit.role == "mark" or unit.quote or unit.named for unit in units)
     return clashes >= (1 if len(units) < 7 or unbroken else max(2, 0.05 * len(units)))
@@ -137,10 +151,12 @@ def _is_keyword(units: Sequence[Unit]) -> bool:
 def sound_sentences(sentences: Sequence[Sequence[Unit]]) -> list[bool]:
     """Which of a reply's sentences are sentences. Where half are not, the rest get no benefit of the doubt."""
     sound = [not is_salad(units) for units in sentences]
-    poor = sum(not passed or _is_keyword(units) or _clashes(units) > 0 for passed, units in zip(sound, sentences, strict=True))
+    poor = sum(
+        not passed or _is_keyword(units) or _clashes(units) >= 1 for passed, units in zip(sound, sentences, strict=True)
+    )
     if poor < max(2, len(sentences) / 2):
         return sound
     return [
-        passed and len(units) > 3 and _has_verb(units) and not _clashes(units)
+        passed and len(units) > 3 and _has_verb(units) and _clashes(units) < 1
         for passed, units in zip(sound, sentences, strict=True)
     ]

@@ -42,14 +42,12 @@ def _negated_by(units: Sequence[Unit], place: int) -> Iterator[Unit]:
     clause = at(units, start).clause
     for later in range(start, len(units)):
         unit = units[later]
-        if unit.text == "that" and units[later - 1].role == "verb":
+        if unit.text == "that" and units[later - 1].role in ("verb", "label"):
             clause = unit.clause
         if "wide" in word.senses:
             if "turning" in unit.senses or "infers" in unit.senses or unit.text in (";", ","):
                 return
-        elif unit.clause != clause or (word.quote and unit.quote != word.quote and not word.named):
-            return
-        elif narrow and later > start and (unit.role in VERBS or "has" in unit.senses):
+        elif unit.clause != clause or (word.quote and unit.quote != word.quote and not word.named) or narrow and later > start and (unit.role in VERBS or "has" in unit.senses):
             return
         yield unit
 
@@ -91,7 +89,8 @@ def _unasserted(units: Sequence[Unit]) -> Iterator[Unit]:
 
 def mark_scopes(units: Sequence[Unit]) -> None:
     _number_clauses(units)
-    supposing = {unit.clause: unit.text for unit in units if "supposing" in unit.senses}
+    supposing = {unit.clause: "as a rule" for unit in units if "habit" in unit.senses}
+    supposing |= {unit.clause: unit.text for unit in units if "supposing" in unit.senses}
     for place, unit in enumerate(units):
         unit.supposed = supposing.get(unit.clause, "")
         if unit.role == "not":
@@ -117,7 +116,7 @@ def _neighbour(
             joins.add("or" if unit.role == "or" else "maybe")
         elif unit.role == "and" or unit.text == ",":
             joins.add("," if unit.text == "," else "and")
-        elif is_peer(unit) and not (unit.role == "word" and at(units, other + 1).role in (*SPECIFIC, *GENERIC)):
+        elif nouns and "or" in joins and unit.role in ("cue", "verb") and at(units, other + 1).role == "mark" or is_peer(unit) and not (unit.role == "word" and at(units, other + 1).role in (*SPECIFIC, *GENERIC)):
             return other, joins
         elif unit.text == "(" and at(units, other + 1).role == "or":
             continue

@@ -52,7 +52,11 @@ def _describes(tokens: Sequence[Token], span: Span, cast: Cast, repeated: bool) 
         return False
     if len(words) == 1:
         return (seen or labelled) and texts[0] in cast.shown
-    if len({token.named and token.text not in cast.answer_capitals for token in words}) > 1 and not all(token.named for token in words) or len({token.quote for token in words}) > 1:
+    if (
+        len({token.named and token.text not in cast.answer_capitals for token in words}) > 1
+        and not all(token.named for token in words)
+        or len({token.quote for token in words}) > 1
+    ):
         return True
     lengths = {sum(word not in ARTICLES for word in answer) for answer in cast.answers}
     if sum(word not in ARTICLES for word in texts) not in lengths:
@@ -60,7 +64,9 @@ def _describes(tokens: Sequence[Token], span: Span, cast: Cast, repeated: bool) 
     named = [cast.entities[entity] for word in texts if (entity := cast.entity_named([word])) is not None]
     pictured = bool(named) and not any(entity.written for entity in named)
     opens = not any(cast.entity_named([token.text]) is not None for token in tokens[:start])
-    return repeated or (not words[0].quote and (labelled or (seen and pictured and opens)))
+    pointed = any("marker" in senses_of(token.text) and "link" not in senses_of(token.text) for token in tokens)
+    pointed = pointed and start > 0 and tokens[start - 1].text == "the" and not any(token.named for token in tokens)
+    return repeated or (not words[0].quote and (labelled or pointed or (seen and pictured and opens)))
 
 
 def _announced(tokens: Sequence[Token]) -> Iterator[Span]:

@@ -68,7 +68,9 @@ def _phrase(tokens: Sequence[Token], words: Sequence[str], start: int, limit: in
     token = tokens[start]
     numeral = token.text.isdigit() and start > 0 and words[start - 1] in ("number", "digit", "numeral")
     if numeral or token.named and (token.text in cast.shown or len(token.text) == 1) and not token.text.isdigit():
-        return start + 1, Unit(token.text, "name", senses_of(token.text) if numeral else {}, named=True, quote=token.quote)
+        return start + 1, Unit(
+            token.text, "name", senses_of(token.text) if numeral else {}, named=True, quote=token.quote
+        )
     stop, senses = longest_phrase(words, start, limit)
     for own, extra in cast.phrases.items():
         if start + len(own) >= stop and tuple(words[start : min(limit, start + len(own))]) == own:
@@ -82,7 +84,14 @@ def _phrase(tokens: Sequence[Token], words: Sequence[str], start: int, limit: in
     elif token.named or token.quote:
         role = "name"
     else:
-        role = "thing" if singular(token.text) in cast.shown else "word"
+        adverb = len(token.text) > 5 and token.text.endswith("ly") and words[start - 1] not in ("a", "an", "the")
+        role = (
+            "thing"
+            if singular(token.text) in cast.shown
+            else "adverb"
+            if adverb and "fly" not in token.text
+            else "word"
+        )
     # Capitals may only stress a word of the grammar: MAN is NOT above BOARD.
     grammar = role in ("not", "be", "prep", "and", "or") or not senses.keys().isdisjoint(("rel", "pick", *TRAITS))
     if token.named and stop == start + 1 and not grammar and "alias" not in senses:

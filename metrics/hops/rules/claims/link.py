@@ -10,7 +10,8 @@ from punsuite.metrics.hops.rules.claims.shown import is_foreign
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
 from punsuite.metrics.hops.rules.referents import antecedent, noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
-from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.units import GENERIC, Unit, at
+from punsuite.metrics.hops.rules.vocabulary.layout import IMPLIES
 
 # An operation on letters has to be named, or shown by giving the letters before and after.
 _OPERATIONS = ("anagram", "reverse", "remove", "swap", "fill")
@@ -57,7 +58,10 @@ class Link:
         return bool(self.sources) and named >= set(self.sources) or any(map(self._is_clue, units))
 
     def _is_clue(self, unit: Unit) -> bool:
-        return self.clue is not None and (self.clue in unit.senses.items() or "alias" in unit.senses)
+        if self.clue is None:
+            return False
+        said = unit.senses.get(self.clue[0], "")
+        return said == self.clue[1] or self.clue[1] in IMPLIES.get(said, ()) or "alias" in unit.senses
 
     def _points_back(self, sentence: Sentence, target: int, manners: set[str]) -> bool:
         """Whether a sentence that does not name the sources is about them all the same: "It sounds like night"."""
@@ -88,7 +92,11 @@ class Link:
         """An unknown word where a source should be: "wasp plus leaf", "bear sounds like pair"."""
         place = next(index for index, other in enumerate(units) if other is unit)
         following = at(units, place + 1)
-        joined = "link" in following.senses or following.role in ("and", "be") or at(units, place - 1).text in ("+", "plus", "followed by")
+        joined = (
+            "link" in following.senses
+            or following.role in ("and", "be")
+            or at(units, place - 1).text in ("+", "plus", "followed by")
+        )
         return joined and is_foreign(unit, self.cast)
 
     def _is_glossed(self, units: Sequence[Unit], target: int) -> bool:
@@ -100,6 +108,15 @@ class Link:
         source = next((unit for unit in reversed(before[:-1]) if unit.role not in ("mark", "relative")), None)
         return source is not None and source.role == "entity" and source.entity in self.sources
 
+    def _is_equated(self, units: Sequence[Unit], target: int) -> bool:
+        """Whether a verb that is no listed link ties the source to the target. A likeness of sound must be said."""
+        verbs = [unit for unit in units if unit.role in ("be", "verb") and "perceives" not in unit.senses]
+        before = [unit for unit in units[:target] if unit.role not in ("det", "adverb", *GENERIC)]
+        between = len(before) > 1 and before[-1].role == "word" and before[-2].entity in self.sources
+        if self.manner == "any":
+            return between or any(verb.role == "be" or units[target].named for verb in verbs)
+        return self.manner in _OPERATIONS and units[target].named and bool(verbs)
+
     def _stance(self, sentence: Sentence, target: int) -> Stance | None:
         units, unit = sentence.units, sentence.units[target]
         near = units[max(0, target - _REACH) : target + _REACH]
@@ -108,25 +125,34 @@ class Link:
         if any("infers" in other.senses for other in units[:target]) and len(self.sources) > 1:
             manners.add("any")
         named = self._names_sources(units)
-        if not (manners or self._is_glossed(units, target)) or not (named or self._points_back(sentence, target, manners)):
+        recalled = self.manner in _OPERATIONS and bool(self.sources) and all(map(sentence.names, self.sources))
+        equated = (named or recalled) and self._is_equated(units, target)
+        if not (manners or equated or self._is_glossed(units, target)) or not (
+            named or self._points_back(sentence, target, manners)
+        ):
             return None
         members, alternatives = series(units, target, is_nominal)
         foreign = [member for member in members if is_foreign(member, self.cast) and not member.negated]
-        guessed = alternatives and any(m.entity is None and not m.negated or m.role == "answer" and not m.right for m in members)
+        guessed = alternatives and any(
+            m.entity is None and not m.negated or m.role == "answer" and not m.right for m in members
+        )
         if guessed or len(foreign) > 1:
             return None
         said = manners & set(_OPERATIONS)
         if self.manner in _OPERATIONS and self.manner not in said:
             if said & {"anagram", "reverse"}:
                 return Stance.DIFFERS
-            if manners == {"sound"} or not (named or self._shows_letters(units)):
+            if manners == {"sound"} or not (named or recalled or self._shows_letters(units)):
                 return None
         elif self.manner == "sound" and said & {"anagram", "reverse"} and "sound" not in manners:
             return None
         own = [other for other in links if other.clause == unit.clause and other.senses["link"] != "remove"]
         denied = [other for other in own if other.negated]
-        if unit.negated and self.manner != "remove" or denied and len(denied) == len(own):
-            return Stance.DENIES if not denied or any(o.senses["link"] in (self.manner, "any") for o in denied) else None
+        affirmed = any(o.senses["link"] == self.manner and not o.negated and o.clause > unit.clause for o in links)
+        if unit.negated and self.manner != "remove" or denied and len(denied) == len(own) and not affirmed:
+            return (
+                Stance.DENIES if not denied or any(o.senses["link"] in (self.manner, "any") for o in denied) else None
+            )
         if self.ordered and len(self.sources) > 1 and in_order(units, self.sources) is False:
             return Stance.DENIES
         if self.manner in ("remove", "swap") and self._changes_otherwise(units, target):
@@ -152,7 +178,7 @@ class Link:
 
     def _leads_elsewhere(self, units: Sequence[Unit]) -> bool:
         """Whether the same operation on the same sources is said to give another word."""
-        named = {unit.entity for unit in units if unit.role == "entity"}
+        named = {unit.entity for unit in units}
         manners = {unit.senses.get("link") for unit in units}
         if self.target in named or not named >= set(self.sources):
             return False

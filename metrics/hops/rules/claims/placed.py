@@ -78,6 +78,8 @@ class Placed:
     def _side(self, unit: Unit | None) -> Side:
         if unit is None or unit.role in ("pronoun", "label", "aspect") or unit.text in ("one", "other"):
             return "open"
+        if unit.role == "name" and self.relation == "inside" and unit.text in self.cast.entities[self.grounds[0]].key:
+            return "ground"
         if unit.role != "entity":
             return "other"
         return "figure" if unit.entity == self.figure else "ground" if unit.entity in self.grounds else "other"
@@ -97,7 +99,7 @@ class Placed:
         """The stance of a sentence which puts the figure in the relation `said` to the ground."""
         if said == self.relation or self.relation in IMPLIES.get(said, ()):
             return Stance.DENIES if cue.negated else Stance.STATES
-        if cue.negated or said in IMPLIES.get(self.relation, ()):
+        if cue.negated or cue.supposed or said in IMPLIES.get(self.relation, ()):
             return None
         opposite = OPPOSITE_RELATIONS[self.relation]
         if said == opposite or opposite in IMPLIES.get(said, ()) or {said, self.relation} == {"inside", "outside"}:
@@ -128,7 +130,12 @@ class Placed:
         weak = "needs" in unit.senses
         if _spells_out(units):
             return None
-        if unit.supposed == "if" or self._is_hedged(units, cue, places) or unit.text in ("first", "second", "last") and at(units, cue + 1).text == ",":
+        if (
+            unit.supposed == "if"
+            or self._is_hedged(units, cue, places)
+            or unit.text in ("first", "second", "last")
+            and at(units, cue + 1).text == ","
+        ):
             return None
         if (weak and (target is None or second == "open" and target.role != "pronoun")) or first == second:
             return None
@@ -176,7 +183,11 @@ class Placed:
         units = sentence.units
         for cue, unit in enumerate(units):
             other = at(units, cue - 2).senses.get("rel")
-            paired = at(units, cue - 1).role == "and" and other in _AXES and unit.senses.get("rel") == OPPOSITE_RELATIONS[other]
+            paired = (
+                at(units, cue - 1).role == "and"
+                and other in _AXES
+                and unit.senses.get("rel") == OPPOSITE_RELATIONS[other]
+            )
             if paired and not (unit.negated or unit.unasserted):
                 sides = (subject_before(units, cue), noun_after(units, cue + 1))
                 first, second = (self._side(referent(sentence, place)) for place in sides)

@@ -14,10 +14,13 @@ from punsuite.metrics.hops.rules.units import Unit, at
 
 
 def _is_aside(units: Sequence[Unit], place: int) -> bool:
-    """As in "First, ..." and "a small arrow"."""
+    """As in "First, ...", "after the first", "second to last" and "a small arrow"."""
     noun = at(units, noun_after(units, place + 1) or -1)
     opener = at(units, place + 1).text == "," and at(units, place - 1).role == "mark" and "pick" in units[place].senses
-    return opener or ("marker" in noun.senses and at(units, place + 1).role != "det")
+    before = at(units, place - 1 - (at(units, place - 1).role == "det"))
+    landmark = before.senses.get("rel") in ("left", "right", "beside") and "use" not in before.senses
+    counted = at(units, place + 1).text == "to" and "pick" in at(units, place + 2).senses
+    return opener or landmark or counted or ("marker" in noun.senses and at(units, place + 1).role != "det")
 
 
 def position(unit: Unit) -> str | None:
@@ -76,7 +79,9 @@ class Pointed:
             return None
         markers = [other for other in units if "marker" in other.senses]
         # "The other one is bigger than the marked one" gives the marked one the opposite trait.
-        compared = at(units, place + 1).text == "than" and not any(other in markers for other in units[:place])
+        compared = at(units, place + 1).text in ("than", "compared with", "compared to", "relative to") and not any(
+            other in markers for other in units[:place]
+        )
         inverted = compared or unit.negated or all(marker.negated for marker in markers)
         if self._is_right(unit):
             return Stance.DENIES if inverted else Stance.STATES

@@ -11,6 +11,7 @@ from punsuite.metrics.hops.rules.claims.shown import is_foreign
 from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance
 from punsuite.metrics.hops.rules.referents import noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
+from punsuite.metrics.hops.rules.sounds import may_sound_alike
 from punsuite.metrics.hops.rules.tokens import singular
 from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
 
@@ -34,12 +35,15 @@ class Punchline:
     def _signals(self, units: Sequence[Unit]) -> set[object]:
         """The distinct clues that these units bring up."""
         found: set[object] = set()
+        summed = len(units) == 1 or any(unit.text in _IN_SEQUENCE for unit in units)
         for unit in units:
             if unit.role == "entity":
                 found.add(unit.entity)
             elif unit.role in (*SPECIFIC, "word"):
                 word = singular(unit.text)
-                if word in self.cast.shown or len(word) > 2 and any(word in key for key in self.cast.answer_keys):
+                within = len(word) > 2 and any(word in key for key in self.cast.answer_keys)
+                alike = any(may_sound_alike(word, self.cast.entities[piece].key) for piece in self.pieces)
+                if word in self.cast.shown or within or (alike and (unit.role != "word" or summed)):
                     found.add(word)
             else:
                 found |= self.clues & unit.senses.items()
@@ -51,7 +55,8 @@ class Punchline:
             if unit.text in _IN_SEQUENCE[:3]:
                 pair = (at(units, place - 1), at(units, noun_after(units, place + 1) or place + 1))
                 wrong = [part for part in pair if is_foreign(part, self.cast) and not self._signals([part])]
-                if wrong and (self.cast.shown or any(part.role == "entity" for part in pair)):
+                unexplained = any(len(part.text) > 2 for part in wrong) and any(part.role == "entity" for part in pair)
+                if wrong and (self.cast.shown or unexplained):
                     return True
         return False
 
@@ -78,7 +83,9 @@ class Punchline:
             return Stance.DIFFERS
         here = self._signals(units)
         described = any(unit.trait or ("rel" in unit.senses and "needs" not in unit.senses) for unit in units)
-        links = any("link" in unit.senses or "infers" in unit.senses for unit in units)
+        links = any(not unit.senses.keys().isdisjoint(("link", "infers", "perceives")) for unit in units)
+        if place <= 1 and at(units, place + 1).role == "be" and not links and len(here) < max(2, len(self.pieces)):
+            return None
         joins = any(unit.senses.get("link") in ("join", "sound") for unit in units)
         enough = min(2, max(1, len(self.pieces) + len(self.clues)))
         if len(here) >= enough or (here and (described or (joins and not self._is_partial(units)))):

@@ -10,7 +10,8 @@ from punsuite.metrics.hops.rules.passage import Sentence, Stance
 from punsuite.metrics.hops.rules.referents import noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.tokens import singular
-from punsuite.metrics.hops.rules.units import Unit, at
+from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.vocabulary.things import other_names
 
 # Naming this many things that are not there is guessing, not looking.
 _TOO_MANY_IN_A_LIST = 3
@@ -34,7 +35,9 @@ def _said_absent(units: Sequence[Unit], place: int) -> bool:
     if said[0].text in ("missing", "absent"):
         return not said[0].negated and all(unit.role in ("prep", "det", "scenery") for unit in said[1:])
     of_being_there = "perceives" in said[0].senses and "like" not in said[0].text or said[0].text in ("there", "here")
-    ends = said[0].text in ("appear", "written", "in", "found") and all(u.role in ("det", "scenery", "prep", "word") for u in said[1:])
+    ends = said[0].text in ("appear", "written", "in", "found") and all(
+        u.role in ("det", "scenery", "prep", "word") for u in said[1:]
+    )
     return said[0].negated and (of_being_there or ends)
 
 
@@ -54,6 +57,15 @@ def _introduced_as_seen(units: Sequence[Unit], place: int) -> bool:
     return False
 
 
+def _is_concrete(units: Sequence[Unit], place: int) -> bool:
+    """A wasp is, but not "a clever trick", nor the unknown noun of "this is a brain teaser"."""
+    following = at(units, place + 1)
+    if following.role == "vague" and following.text not in ("icon", "emoji", "symbol", "cartoon", "silhouette"):
+        return False
+    vague_subject = at(units, 0).text in ("this", "it", "that") and at(units, 1).role == "be"
+    return not vague_subject or bool(other_names(singular(units[place].text)))
+
+
 @dataclass(frozen=True)
 class Shown:
     cast: Cast
@@ -71,7 +83,11 @@ class Shown:
         seen = _introduced_as_seen(units, place)
         if _said_absent(units, place):
             return Stance.DENIES
-        if unit.negated:
+        # "MAN is not below BOARD" still takes BOARD to be there.
+        of_relation = any(
+            "rel" in other.senses and "needs" not in other.senses and other.negated for other in units[:place]
+        )
+        if unit.negated and not of_relation:
             denial = at(units, place - 1).role == "not" or at(units, place - 2).role == "not"
             return Stance.DIFFERS if seen or denial else None
         members, alternatives = series(units, place, is_nominal)
@@ -91,7 +107,14 @@ class Shown:
             if ("name" if labelled else unit.role) != role or unit.negated or unit.unasserted:
                 continue
             said_shown = at(units, place + 1).role == "be" and "perceives" in at(units, place + 2).senses
-            seen = said_shown or _introduced_as_seen(units, place)
+            seen = (
+                said_shown
+                or all(other.role in ("det", "and", *SPECIFIC) for other in units)
+                and len(units) > 1
+                or _introduced_as_seen(units, place)
+            )
+            if seen and role == "thing" and not _is_concrete(units, place):
+                continue
             if seen and is_foreign(unit, self.cast) and noun_after(units, place) == place:
                 yield unit.text
 
@@ -111,5 +134,7 @@ class Shown:
             yield from ((step, stance) for step, stance in found if stance != Stance.DIFFERS)
             return
         yield from found
-        if not any(unit.entity == self.entity for sentence in passage for unit in sentence.units if unit.role == "entity"):
+        if not any(
+            unit.entity == self.entity for sentence in passage for unit in sentence.units if unit.role == "entity"
+        ):
             yield from ((step, Stance.DIFFERS) for step, names in instead.items() if names)

@@ -21,7 +21,21 @@ from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
 from punsuite.metrics.hops.rules.vocabulary.layout import CLASHES, IMPLIES
 
 _ONE_AT_A_TIME = ("count", "colour")
-_PLAIN = ("level", "ordered", "intact", "sharp", "ordinary")
+_OF_ANYTHING = ("count", "colour", "size", "place", "weight", "build")
+_DEPICTIONS = (
+    "icon",
+    "emoji",
+    "drawing",
+    "object",
+    "item",
+    "one",
+    "animal",
+    "shape",
+    "symbol",
+    "illustration",
+    "figure",
+)
+_PLAIN = ("level", "ordered", "intact", "sharp", "ordinary", "horizontal")
 _COMPARED = {"big": "small", "small": "big", "tall": "short", "short": "long", "long": "short", "bold": "thin"}
 
 
@@ -29,7 +43,9 @@ def bearer(units: Sequence[Unit], cue: int) -> int | None:
     """The place of what the trait is said of."""
     unit = units[cue]
     noun = noun_after(units, cue + 1)
-    if "lack" in unit.senses and at(units, cue - 1).role == "be":
+    of_frame = "place" in unit.senses and noun is not None and units[noun].role in ("thing", "vague")
+    of_frame = of_frame or (noun is not None and "count" in unit.senses and units[noun].text == "lines")
+    if of_frame or ("lack" in unit.senses and at(units, cue - 1).role == "be"):
         noun = None
     if noun is not None and not unit.text.endswith((" of", " to")) or "count" in unit.senses or "mark" in unit.senses:
         attributive = at(units, cue + 1).role != "det" or at(units, cue - 1).role != "be"
@@ -67,10 +83,16 @@ def _counts_copies(units: Sequence[Unit], cue: int) -> bool:
             return any(other.role == "entity" and other.text.endswith("s") for other in units) or any(
                 other.text in ("all", "each", "both") for other in units[cue : cue + 8]
             )
-        if not (unit.is_modifier or unit.text in ("of", "or", "word", "letter") or "count" in unit.senses):
+        if not (
+            unit.is_modifier or unit.text in ("of", "or", "word", "letter", "pairs", "sets") or "count" in unit.senses
+        ):
             break
     ends = at(units, cue + 1).role == "mark"
-    return ends and at(units, cue - 1).text != "of" and (len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue]))
+    return (
+        ends
+        and at(units, cue - 1).text != "of"
+        and (len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue]))
+    )
 
 
 def _is_variant(first: str, second: str) -> bool:
@@ -102,17 +124,26 @@ class Trait:
             return unit.entity == self.subject or self.is_group
         respelled = self.dimension in ("order", "turn", "whole", "lack")
         key = self.cast.entities[self.subject].key
-        return unit.role == "name" and respelled and (_is_variant(unit.text, key) or unit.text in key or len(unit.text) == 1)
+        return (
+            unit.role == "name"
+            and respelled
+            and (_is_variant(unit.text, key) or unit.text in key or len(unit.text) == 1)
+        )
 
     def _is_about_subject(self, sentence: Sentence, cue: int) -> bool | None:
         """True if the subject is named, None if it is only likely to be meant."""
         holder = referent(sentence, bearer(sentence.units, cue))
+        # Any noun may be red or large, but few are winged or triangular: those are said of the subject's parts.
+        part = holder is not None and holder.role in ("thing", "vague") and "marker" not in holder.senses
+        if part and self.dimension not in _OF_ANYTHING and self.subject is not None and sentence.names(self.subject):
+            return False if holder is not None and is_rival(holder, self.cast) else None
         if holder is not None and holder.role in (*SPECIFIC, "answer"):
             return self._is_subject(holder)
         if holder is not None and "marker" in holder.senses:
             return False
         pictured = self.subject is not None and not self.cast.entities[self.subject].written
-        if holder is not None and holder.role in ("scenery", "vague") and not pictured:
+        depicts = holder is not None and pictured and holder.text in _DEPICTIONS
+        if holder is not None and holder.role in ("scenery", "vague") and not depicts:
             turned = self.dimension in ("turn", "order", "count", "clarity")
             return None if turned and holder.text != "background" else False
         if holder is not None and (holder.text in ("background", "backdrop") or pictured and holder.role == "label"):
@@ -141,14 +172,14 @@ class Trait:
 
     def _stance(self, sentence: Sentence, cue: int) -> Stance | None:
         units, unit = sentence.units, sentence.units[cue]
-        in_rows = self.agrees(unit) and at(units, cue + 1).text in ("rows", "lines")
+        in_rows = self.agrees(unit) and any(other.text in ("rows", "lines") for other in units[cue + 1 : cue + 3])
         if self.dimension == "count" and not (in_rows or _counts_copies(units, cue)):
             return None
         members, alternatives = series(units, cue, lambda other: other.trait is not None)
         rivals = [other for other in members if not other.negated and not self.agrees(other)]
         if (alternatives and rivals) or sum(self.dimension in other.senses for other in rivals) > 1:
             return None
-        about = self._is_about_subject(sentence, cue)
+        about = at(units, cue + 1).role != "title" and self._is_about_subject(sentence, cue)
         if about is False:
             return self._compared(units, cue)
         if self.agrees(unit):
@@ -156,13 +187,21 @@ class Trait:
                 return Stance.DENIES
             return None if unit.supposed == "if" and "link" not in unit.senses else Stance.STATES
         if unit.negated:
-            return Stance.STATES if unit.senses[self.dimension] == "ordered" and self.value == "scrambled" else None
+            undone = unit.senses[self.dimension] in _PLAIN[1:4]
+            return Stance.STATES if undone and self.clashes(unit) else None
+        elsewhere = any(other.text in ("empty", "blank") and other.clause == unit.clause for other in units)
+        if elsewhere or unit.supposed == "as a rule":
+            return None
         described = any(other.role == "be" and other.clause == unit.clause for other in units[:cue])
         undone = unit.supposed or any(other.role == "modal" or other.text == "put" for other in units[:cue])
         plain = unit.senses[self.dimension] in _PLAIN
         if not self.clashes(unit) or any(map(self.agrees, members)) or (plain and (undone or not described)):
             return None
-        return Stance.DENIES if about and not plain and not undone or about and described and not undone else Stance.DIFFERS
+        return (
+            Stance.DENIES
+            if about and not plain and not undone or about and described and not undone
+            else Stance.DIFFERS
+        )
 
     def _compared(self, units: Sequence[Unit], cue: int) -> Stance | None:
         """As in "POND is smaller than FISH", which says that FISH is the big one."""
@@ -185,7 +224,11 @@ class Trait:
             if self._written_out(sentence.units) and not any(u.negated or u.unasserted for u in sentence.units):
                 yield sentence.step, Stance.STATES
             for cue, unit in enumerate(sentence.units):
-                if (self.dimension in unit.senses or self.agrees(unit)) and not unit.unasserted and (stance := self._stance(sentence, cue)):
+                if (
+                    (self.dimension in unit.senses or self.agrees(unit))
+                    and not unit.unasserted
+                    and (stance := self._stance(sentence, cue))
+                ):
                     yield sentence.step, stance
 
 

@@ -64,7 +64,9 @@ class Worded:
         places = [place for place, meaning in meanings if meaning in answer]
         for place in places:
             members, alternatives = series(units, place, lambda unit: is_nominal(unit) or unit.trait is not None)
-            rivals = [m for m in members if is_foreign(m, self.cast) or m.role == "cue" and m.text not in self.cast.known]
+            rivals = [
+                m for m in members if is_foreign(m, self.cast) or m.role == "cue" and m.text not in self.cast.known
+            ]
             if (alternatives and rivals) or len(rivals) > 2:
                 return None
         negated = any(units[place].negated or "lack" in units[place].senses for place in places)

@@ -34,8 +34,10 @@ role=unsure: whether, unclear, unsure, uncertain, not sure/certain/clear, not te
 role=adverb impression=yes: at first glance/sight?, initially, thought, tempting, tempted, expect+, at a glance
 role=adverb correction=yes: actually, wait, on closer look/inspection, on second thought/thoughts, correction, in fact,
   looking again/closer, look again/closer, i was wrong, my mistake, on reflection, instead, really, in reality
+role=adverb habit=yes: normally, usually, typically, ordinarily, traditionally, in real life
+role=modal habit=yes: would, should, ought to
 role=adverb guess=yes: maybe, perhaps, possibly
-role=adverb: next, very, quite, rather, just, only, almost, nearly, exactly, directly, clearly, completely, entirely, fully,
+role=adverb: not be? anything but, next, very, quite, rather, just, only, almost, nearly, exactly, directly, clearly, completely, entirely, fully,
   simply, plainly, literally, extremely, unusually, slightly, somewhat, much, too, even, still, already, again, well,
   immediately, neatly, squarely, precisely, probably, likely, apparently, obviously, evidently, definitely, certainly,
   presumably, essentially, basically, roughly, approximately, noticeably, significantly, deliberately, intentionally,
@@ -57,13 +59,15 @@ role=verb: write, writes, wrote, written, writing, print+, place+, position+, lo
   styled, list+, count+, think, thinks, believe+, know, let, note+, consider+, solve+, start+, begin, begins, seat+,
   orient+, oriented, turn+, face+, facing, point+, travel+, head+ to, shift+, try+, want+, help+, matter+, shape+ like,
   break/breaks/breaking it/this/that? down, write/wrote it? down, come/comes/came up with, end+/sum+/line+/show+ up,
-  stand/stands out, take/takes/taking up, taken up, pick+ up, typeset
+  stand/stands out, end, ends, hug+, tumble+, slide+, sprout+, span+, trace+, extend+, stick, sticks, stuck,
+  take/takes/taking up, taken up, pick+ up, typeset
 role=label: word, words, text, letter, letters, name, names, term, terms, number, numbers, numeral, numerals, digit,
   digits, character, characters, string, lettering, label, caption, inscription, syllable, prefix, suffix, fragment
 role=aspect: font, fonts, typeface, size, scale, ink, color, colour, colors, colours, style, case, capitals, caps,
   position, placement, location, arrangement, layout, order, direction, orientation, spelling, sequence, form, manner,
   fashion, pattern, shade, hue, formation, positioning, copy, copies, instance, instances, occurrence, occurrences,
-  repetition, repetitions, version, versions, tile, tiles, row, rows, stack, group, pronunciation, sound, sounds
+  repetition, repetitions, version, versions, tile, tiles, row, rows, stack, group, total, pairs, sets, border, boundary, strokes, appearance,
+  pronunciation, sound, sounds
 role=scenery: image, images, picture, pictures, puzzle, rebus, background, backdrop, canvas, page, frame, screen, space,
   scene, photo, photograph, illustration, drawing, graphic, diagram, area, panel, field, card, figure, composition
 role=vague: thing, things, object, objects, item, items, element, elements, icon, icons, emoji, emojis, symbol, symbols,
@@ -81,7 +85,7 @@ role=adjective: plain, simple, single, lone, same, identical, separate, differen
   resulting, original, given, following, unusual
 count=1: once, one time, a single time
 count=2: two, 2
-count=2 times=yes: twice, double, doubled, duplicated, a? pair of, a? couple of, twin
+count=2 times=yes: a second time, twice, double, doubled, duplicated, a? pair of, a? couple of, twin
 count=3: three, 3
 count=3 times=yes: thrice, triple, tripled, a? trio of, triplicate
 count=4: four, 4

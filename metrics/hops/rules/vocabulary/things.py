@@ -29,8 +29,22 @@ bulb lightbulb lamp, torch flashlight, lock padlock, saw handsaw, axe ax hatchet
 knife blade dagger, scissors shears, pin pushpin thumbtack tack, bucket pail, bin trash_can wastebasket garbage_can,
 envelope mail, book novel, paper sheet, gift present, money cash banknote, diamond gem gemstone jewel, trophy cup,
 chair seat, sofa couch, bath bathtub tub, flag banner, bow ribbon, brush paintbrush, rope cord, shovel spade,
-tick check checkmark check_mark, heart love_heart, note musical_note
+case briefcase suitcase, tick check checkmark check_mark, heart love_heart, note musical_note
 """
+
+_SIGNS = {
+    "?": ("question mark",), "!": ("exclamation mark", "exclamation point"), "&": ("ampersand",),
+    "$": ("dollar sign", "dollar symbol"), "£": ("pound sign", "pound symbol"), "€": ("euro sign", "euro symbol"),
+    "¢": ("cent sign", "cent symbol"), "%": ("percent sign", "percent symbol", "percentage sign"),
+    "@": ("at sign", "at symbol"), "#": ("hash", "hashtag", "number sign"), "=": ("equals sign", "equal sign"),
+    "+": ("plus sign",), "√": ("radical", "square root sign", "square root symbol"), "π": ("pi",),
+    "∞": ("infinity sign", "infinity symbol"), "÷": ("division sign",),
+}  # fmt: skip
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+def spoken_names(sign: str) -> tuple[str, ...]:
+    return next(((name,) for number, name in enumerate(_NUMBERS) if sign == str(number)), _SIGNS.get(sign, ()))
 
 
 @cache

@@ -5,9 +5,10 @@ link=sound role=verb: sound+ like/as, sound+ the same as?, sound+ similar/identi
   sound+ out, sound+ a lot/bit like, pronounce+ like/as?, pronounced the same way? as?, pronounced alike/identically,
   rhyme+ with?, said, say, says, saying it/them/this/these, spoken, speak, speaking, hear, heard, hears, voiced, echoes,
   read/reading it/them? aloud, read/reading it/them? out loud, mimic+
-link=sound role=aspect: homophone/homophones/homonym/homonyms of/for?, sound alike, soundalike, pronunciation,
+link=sound role=aspect: no difference in sound/pronunciation, sound alikes, soundalikes, phonetic match, rhyme, rhymes,
+  homophone/homophones/homonym/homonyms of/for?, sound alike, soundalike, pronunciation,
   same/similar/identical sound/pronunciation as?, sound, sounds, pun/play/puns/plays on, pun for
-link=sound role=adjective: homophonous, homophonic, phonetic
+link=sound role=adjective: indistinguishable, homophonous, homophonic, phonetic
 link=sound role=adverb: phonetically, aloud, out loud, by ear, in speech
 link=anagram: anagram/anagrams of/for?, anagrammed, rearrange+, unscramble+, scramble+ up?, jumble+ up?, unjumble+,
   shuffle+, reshuffle+, reorder+, mixed up?, mix/mixing up, sort+, untangle+, permute+, permutation, rearrangement,
@@ -15,7 +16,7 @@ link=anagram: anagram/anagrams of/for?, anagrammed, rearrange+, unscramble+, scr
   swap+/move+/switch+ around, arrange+ correctly/properly/differently, muddled up?, reordering, unmix+, re arrange+/order+
 link=reverse: reverse+, backwards, backward, in? reverse order?, from? right to left, back to front, mirrored, flip+,
   other way round/around, opposite order/direction, reversal, mirror image, from the end
-link=remove: remove+, removal, drop+, delete+, subtract+, minus, without, take/takes/taking/taken away/off/out, omit+,
+link=remove: lop+/knock+ off, trim+, remove+, removal, drop+, delete+, subtract+, minus, without, take/takes/taking/taken away/off/out, omit+,
   strip+, lose, loses, losing, less, missing, cut/cutting off/out, leave/leaving/left out/off, chop+ off, erase+,
   get/getting rid of, away from, eliminate+, discard+
 link=fill: complete+, fill+ in/out?, incomplete, restore+, supply+ the missing, missing letter/letters/vowel, insert+
@@ -36,5 +37,6 @@ link=any role=verb: give, gives, gave, giving, given, make, makes, made, making,
   in place of, stand in for, substitute+ for, bring/brings to mind, call+ to mind, add+ up to, amount+ to, end+ up with,
   transform+ into/to, decode+ to/as?, encode+, taken as, think of, build, builds, capture+, describe+, recall+,
   representation of, reference to, come/comes out as, remind+ me/us/you of, tell/tells us, act+ out,
-  way to show/write, shorthand for, code for
+  way to show/write, shorthand for, signal+, embody+, connote+, abbreviate+, reduce+ to, shorten+ to, convert+ to/into?,
+  morph+ into, substitute for, proxy for, visual for, derive+, render+ as, code for
 """
