@@ -59,7 +59,14 @@ def _tokenizer(hf, *others, **named):
 
 def _text(tokenizer, **more):
     ids = {name: getattr(tokenizer, name) for name in ("pad_token_id", "bos_token_id", "eos_token_id")}
-    return {**_TOWER, "num_key_value_heads": 1, "vocab_size": len(tokenizer), **ids, **more}
+    return {
+        **_TOWER,
+        "num_key_value_heads": 1,
+        "vocab_size": len(tokenizer),
+        "max_position_embeddings": 8192,
+        **ids,
+        **more,
+    }
 
 
 def _template(image):

@@ -103,6 +103,23 @@ def test_each_image_is_encoded_once(family, batch_size, tiny, photos):
     assert len(encoded) == len(photos)
 
 
+@pytest.mark.parametrize(("budget", "encodings"), [(10**6, 3), (1, 6)])
+def test_the_next_task_finds_the_encodings_that_fit(budget, encodings, tiny, photos, monkeypatch):
+    monkeypatch.setattr("punsuite.harness.backends.local.engine._FEATURE_BYTES", budget)
+    model, encoded = HfModel(tiny("llava"), device="cpu"), []
+    watch(model._load().model.get_encoder(modality="image"), encoded.append)
+    assert texts(model, questions(photos)[:3]) == texts(model, questions(photos)[:3])
+    assert len(encoded) == encodings
+
+
+def test_a_lossy_template_and_a_full_context_are_reported(tiny, tmp_path, caplog):
+    folder = shutil.copytree(tiny("llava"), tmp_path / "model")
+    for name, old, new in [("chat_template.jinja", "in messages", "in messages[1:]"), ("config.json", "8192", "20")]:
+        (folder / name).write_text((folder / name).read_text().replace(old, new))
+    texts(HfModel(folder), [Request([turn("Be brief.", role="system"), turn("Hello")], Generation(2))] * 2)
+    assert (caplog.text.count("system messages"), caplog.text.count("context of 20")) == (1, 1)
+
+
 def test_a_shared_prefix_is_read_once(tiny, photos):
     model, read = HfModel(tiny("llava")), []
     watch(model._load().model, lambda inputs: read.append("pixel_values" in inputs))

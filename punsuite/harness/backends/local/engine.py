@@ -13,13 +13,14 @@ from punsuite.harness.backends.local.draft import Draft, Job
 from punsuite.harness.backends.local.hardware import is_out_of_memory, release_memory
 from punsuite.harness.backends.local.plain import generate_plainly
 from punsuite.harness.backends.local.prompts import Prompter
-from punsuite.harness.backends.local.reuse import remember_last_call
-from punsuite.harness.backends.local.shared import SharedPrefixDecoder, can_share
+from punsuite.harness.backends.local.reuse import remember_calls
+from punsuite.harness.backends.local.shared import FAMILIES, SharedPrefixDecoder, can_share
 from punsuite.reply import Reply
 
 log = logging.getLogger(__name__)
 
 _HOPELESS_AFTER = 20
+_FEATURE_BYTES = 500_000_000
 _OUT_OF_MEMORY = "out of memory"
 
 
@@ -29,7 +30,10 @@ class Engine:
         self.shares_prefix = share_prefix and can_share(model)
         self._wanted_batch_size = batch_size
         self._ever_answered = False
-        remember_last_call(model.base_model, "get_image_features")
+        self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        # On a CPU the vision encoder is most of the work, and the next task shows the same images.
+        lasting = model.device.type == "cpu" and model.config.model_type in FAMILIES
+        remember_calls(model.base_model, "get_image_features", budget=_FEATURE_BYTES if lasting else 0)
 
     @torch.inference_mode()
     def run(self, jobs: Sequence[Job], done: Callable[[Job, Reply], None]) -> None:
@@ -89,7 +93,13 @@ class Engine:
                 break
             if draft is None:
                 return None
+            self._check_length(draft)
             finish(draft.job, draft.reply())
         if problem == _OUT_OF_MEMORY:
             release_memory()
         return problem
+
+    def _check_length(self, draft: Draft) -> None:
+        if self._context and len(draft.prompt) + len(draft.tokens) > self._context:
+            log.warning("A request ran past the model's context of %d tokens, where replies degrade.", self._context)
+            self._context = None

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from punsuite.chat.pictures import Picture
 from punsuite.chat.request import Turn, pictures_of
-from punsuite.harness.backends.local.reuse import remember_last_call
+from punsuite.harness.backends.local.reuse import remember_calls
+
+log = logging.getLogger(__name__)
 
 
 class Prompter:
@@ -15,8 +18,9 @@ class Prompter:
         self.tokenizer = processor.tokenizer
         self._processor = processor
         self._image_options = image_options
+        self._lost_roles: set[str] = set()
         self._pixels: dict[str, Any] = {}
-        remember_last_call(processor.image_processor, "preprocess")
+        remember_calls(processor.image_processor, "preprocess")
 
     def inputs(self, conversations: Sequence[Sequence[Turn]]) -> Any:
         """A left-padded batch. Either every conversation has images, or none has."""
@@ -34,7 +38,13 @@ class Prompter:
 
     def _text(self, turns: Sequence[Turn]) -> str:
         messages = [{"role": turn.role, "content": [self._part(part) for part in turn.parts]} for turn in turns]
-        return self._processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+        text = self._processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
+        for turn in turns:
+            lost = any(self._part(part).get("text", "").strip() not in text for part in turn.parts)
+            if lost and turn.role not in self._lost_roles:
+                self._lost_roles.add(turn.role)
+                log.warning("This model's chat template drops or rewrites the text of %s messages.", turn.role)
+        return text
 
     def _part(self, part: str | Picture) -> dict[str, str]:
         if isinstance(part, Picture):

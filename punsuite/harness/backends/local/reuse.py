@@ -1,43 +1,62 @@
-"""Skips a step whose input is the same as last time, as it is for each further question about an image."""
+"""Skips a step that was already done on the same input, as it is for each further question about an image."""
 
 from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Mapping
+import hashlib
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
 
+_WORKINGS = ("last_hidden_state", "hidden_states", "attentions")
 
-def remember_last_call(owner: Any, method: str) -> None:
-    """Wrap `owner.method`, if there is one. It must depend on nothing but its arguments."""
+
+def remember_calls(owner: Any, method: str, *, budget: int = 0) -> None:
+    """Wrap `owner.method`, if there is one. It must depend on nothing but its arguments.
+
+    The last result is always kept. A `budget` keeps that many bytes of earlier ones, and drops the inner
+    states from a model's output: give one only where they are known to go unread.
+    """
     if (original := getattr(owner, method, None)) is None:
         return
-    last: list[Any] = []
+    results: OrderedDict[tuple[Any, ...], tuple[Any, int, Any]] = OrderedDict()
 
     @functools.wraps(original)
     def remembering(*args: Any, **kwargs: Any) -> Any:
-        if not last or not _same(last[0], (args, kwargs)):
-            last.clear()
-            last.extend([_snapshot((args, kwargs)), original(*args, **kwargs)])
+        leaves = list(_leaves((args, kwargs)))
+        key = tuple(map(_identity, leaves))
+        if key not in results:
+            while sum(size for _, size, _ in results.values()) > budget:
+                results.popitem(last=False)
+            result = original(*args, **kwargs)
+            if budget and isinstance(result, Mapping):
+                kind: Any = type(result)
+                result = kind(**{name: value for name, value in result.items() if name not in _WORKINGS})
+            size = 1 + sum(leaf.nbytes for leaf in _leaves(result) if isinstance(leaf, torch.Tensor))
+            # Objects that are known by their id are kept alive, so that no other can take it.
+            results[key] = result, size, [leaf for leaf in leaves if not isinstance(leaf, torch.Tensor)]
+        results.move_to_end(key)
         # Callers pop keys from the result, and some write into its tensors.
-        return copy.deepcopy(last[1])
+        return copy.deepcopy(results[key][0])
 
     setattr(owner, method, remembering)
 
 
-def _snapshot(value: Any) -> Any:
+def _leaves(value: Any) -> Iterator[Any]:
     if isinstance(value, Mapping):
-        return {name: _snapshot(item) for name, item in value.items()}
-    return [_snapshot(item) for item in value] if isinstance(value, list | tuple) else value
+        value = list(value.items())
+    if isinstance(value, list | tuple):
+        yield f"{len(value)} items"
+        yield from (leaf for item in value for leaf in _leaves(item))
+    else:
+        yield value
 
 
-def _same(old: Any, new: Any) -> bool:
-    if isinstance(old, dict):
-        return isinstance(new, Mapping) and old.keys() == new.keys() and all(_same(old[k], new[k]) for k in old)
-    if isinstance(old, list):
-        return isinstance(new, list | tuple) and len(old) == len(new) and all(map(_same, old, new))
-    if isinstance(old, torch.Tensor):
-        return isinstance(new, torch.Tensor) and old.device == new.device and torch.equal(old, new)
-    return old is new or (type(old) is type(new) and (old == new) is True)
+def _identity(leaf: Any) -> Any:
+    if isinstance(leaf, torch.Tensor):
+        content = leaf.detach().cpu().contiguous().flatten().view(torch.uint8).numpy()
+        return leaf.shape, leaf.dtype, hashlib.sha256(content).digest()
+    return repr(leaf) if isinstance(leaf, str | int | float | None) else id(leaf)
