@@ -7,6 +7,7 @@ The models are simulated, and scored by the real tasks on 600 built-in puns. The
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,17 +25,20 @@ for path in pathlib.Path(sys.argv[1]).rglob("samples.jsonl"):
 
 
 def simulate(args, folder):
-    """The first --models go under runs/few, and nine times as many more under runs/more."""
+    """The --models go under runs/few. The rest, under runs/more, have the same replies under other names."""
     from punsuite.tasks.options import Options, split_list
-    from tests.leaderboard.simulated import Simulation
+    from tests.leaderboard.simulated import Simulation, edit_summary
 
     options = Options(data=args.data, limit=args.puns, prompts=split_list(args.prompts))
     for task in split_list(args.tasks):
         simulation = Simulation(task, options)
         print(f"{task}: {simulation.heading.n} items on {simulation.heading.data['subjects']} puns", flush=True)
-        for index in range(args.models * args.growth):
-            output = folder / "runs" / ("few" if index < args.models else "more")
-            simulation.write(output, f"model-{index}", 0.7 * (index * 0.618 % 1) ** 2, f"family-{index % 7}")
+        for index in range(args.models):
+            ability = 0.7 * (index * 0.618 % 1) ** 2
+            run = simulation.write(folder / "runs" / "few", f"model-{index}", ability, f"family-{index % 7}")
+            for copy in range(1, args.growth):
+                name = f"model-{index}-{copy}"
+                edit_summary(shutil.copytree(run, folder / "runs" / "more" / name / task), model=name)
 
 
 def measure(*arguments):

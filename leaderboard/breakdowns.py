@@ -173,6 +173,7 @@ def _style_grid(tasks: Sequence[TaskBoard]) -> Grid:
     styles = Counter(task.reference.style for task in tasks)
     figures: dict[str, dict[str, Figure]] = {}
     grid = Grid(f"{chosen} by prompt style: {describe_data(tasks[0].reference)}", chosen, figures, [])
+    other_items = []
     for task in tasks:
         style = task.reference.style
         column = (style if styles[style] == 1 else f"{style} ({task.task})") if style else task.task
@@ -182,5 +183,7 @@ def _style_grid(tasks: Sequence[TaskBoard]) -> Grid:
             figures.setdefault(row.label, {})[column] = row.summary.metrics[chosen]
             grid.sources[row] = {column: row.summary.metrics[chosen]}
         if rows and task.reference.n != tasks[0].reference.n:
-            grid.notes.append(f"{column} asks {task.reference.n} questions, so its figure is over other items.")
+            other_items.append(f"{column} ({task.reference.n})")
+    if other_items:
+        grid.notes.append(f"These styles ask other questions about the same puzzles: {', '.join(other_items)}.")
     return grid

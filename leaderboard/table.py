@@ -12,6 +12,7 @@ from punsuite.leaderboard.escaping import html_text, latex_text, markdown_text, 
 
 ABSENT = "–"
 
+_SCREEN_ROWS = 20
 # What fits a page of LaTeX's article class, in rows and characters.
 _PAGE_ROWS = 40
 _PAGE_WIDTH = 112
@@ -171,7 +172,8 @@ def html_table(table: Table) -> str:
     )
     rows = "\n".join(f"<tr>{''.join(map(_html_cell, row, kinds))}</tr>" for row in table.rows)
     wide = " wide" if table.rows and sum(bool(cell.detail) for cell in table.rows[0]) > 5 else ""
-    notes = "".join(f'<p class="note">{html_text(note)}</p>' for note in table.notes)
+    scrolled = [f"{len(table.rows)} rows; the table scrolls."] if len(table.rows) > _SCREEN_ROWS else []
+    notes = "".join(f'<p class="note">{html_text(note)}</p>' for note in [*scrolled, *table.notes])
     return (
         f'<h3>{html_text(table.title)}</h3>\n<div class="scroll"><table class="sortable{wide}">'
         f"<thead><tr>{header}</tr></thead>\n<tbody>\n{rows}\n</tbody></table></div>{notes}\n"

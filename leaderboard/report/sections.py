@@ -81,13 +81,13 @@ def outcomes(evidence: Evidence) -> Section:
 def hop_types(evidence: Evidence) -> Section:
     lead = (
         "Where each hop is asked alone, the share answered rightly; in a full explanation, the share stated. "
-        "Reading text is counted apart from other recognition."
+        "Text and object are the two parts of recognition."
     )
     section = Section("hop-types", "Accuracy by hop type", lead)
     for task in evidence.board.tasks:
-        tagged = {tag for row in task.comparable for tag in row.summary.breakdowns}
-        tag = "hop_category" if "hop_category" in tagged else "hop_type"
-        section.exhibits += exhibits(f"hop-types-{task.task}", "heat", tag_grid(task, tag))
+        probed = any("hop_type" in row.summary.breakdowns for row in task.comparable)
+        grid = metric_grid(task, "accuracy_", f"{task.task}: accuracy by hop type") if probed else None
+        section.exhibits += exhibits(f"hop-types-{task.task}", "heat", grid or tag_grid(task, "hop_type"))
     return section
 
 

@@ -165,7 +165,6 @@ def test_samples_are_read_only_when_asked_for(tmp_path):
 def test_the_rebus_replies_put_the_human_first_and_tie_the_weakest(board, cli, shared_data, tmp_path):
     for replies in sorted((shared_data / "rebus" / "replies").iterdir()):
         flags = ["--task", "vpun_rebus", "--data", shared_data / "rebus", "--name", replies.stem]
-        flags += ["--duplicates", "last"]
         status, _, err = cli("score", replies, *flags, "--output_path", tmp_path)
         assert status == 0, err
     found = dict(ranks(board()))
