@@ -21,6 +21,7 @@ _SPELLINGS = {
 }
 _HEADING = re.compile(r"\W{0,3}(recognition|spatial|linguistic|multi-?hop)(?: (?:hop|step))? ?[:)\]]", re.IGNORECASE)
 _DEEPEST = 6
+_MARKUP = 80
 
 
 def _hop_type(label: str) -> str:
@@ -57,11 +58,18 @@ def _labels(response: str, steps: tuple[str, ...]) -> tuple[str | None, ...]:
     return tuple(labels)
 
 
+def _steps(puzzle: Puzzle, response: str, parsed: ParsedReply) -> tuple[str, ...]:
+    """A short reply's one sentence, or its first, may have been taken for its answer though it states a hop."""
+    answer = parsed.answer
+    if not answer or any(same_answer(answer, form) for form in (*puzzle.accepted, *parsed.steps)):
+        return parsed.steps
+    opening = split_steps(response[: len(answer) + _MARKUP])[:1]
+    is_sentence = not parsed.steps or len(answer.split()) > 3
+    return opening + parsed.steps if opening and is_sentence and same_answer(opening[0], answer) else parsed.steps
+
+
 def read_explanation(puzzle: Puzzle, response: str, parsed: ParsedReply | None = None) -> Explanation:
     """`parsed` saves parsing the response again."""
     parsed = parsed or parse_reply(response)
-    steps = parsed.steps
-    # A reply of one short sentence is taken whole as its answer, though it may state a hop.
-    if not steps and parsed.answer and same_answer(response, parsed.answer):
-        steps = () if any(same_answer(response, form) for form in puzzle.accepted) else split_steps(response)
+    steps = _steps(puzzle, response, parsed)
     return Explanation(puzzle, steps, parsed.answer, _labels(response, steps))

@@ -53,7 +53,8 @@ class Entity:
 class Cast:
     """`known` has every word of the puzzle's record, and `shown` the names of all that its picture shows.
 
-    `answer_capitals` are the words that the answer itself has in capitals. `phrases` are the hop's own words for its relation or trait, beside those of the vocabulary.
+    `answer_capitals` are the words that the answer itself has in capitals. `phrases` are the hop's own words for
+    its relation or trait, beside those of the vocabulary.
     """
 
     entities: tuple[Entity, ...] = ()

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.hops.findings import MISSING, Explanation, Finding
-from punsuite.metrics.hops.rules.casting import Record
 from punsuite.metrics.hops.rules.claims.shown import Shown
-from punsuite.metrics.hops.rules.interpret import Requirement, requirements
+from punsuite.metrics.hops.rules.hop_forms import Record, Requirement, requirements
 from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance, read_passage
 from punsuite.metrics.hops.rules.tokens import words_of
 from punsuite.records import Hop

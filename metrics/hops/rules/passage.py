@@ -48,6 +48,10 @@ def read_sentence(tokens: Sequence[Token], cast: Cast) -> list[Unit]:
     return units
 
 
+def read_text(text: str, cast: Cast) -> list[Unit]:
+    return read_sentence(tokenise(text), cast)
+
+
 def _pieces(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     start = 0
     while len(tokens) - start > _LONGEST_SENTENCE:

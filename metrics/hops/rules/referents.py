@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from punsuite.metrics.hops.rules.passage import Sentence
-from punsuite.metrics.hops.rules.units import GENERIC, SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.units import GENERIC, SPECIFIC, VERBS, Unit, at
 
 _NAMING = (
-    "with",
+    "of",
     "reading",
     "reads",
     "saying",
@@ -23,30 +23,42 @@ _NAMING = (
 _REACH = 12
 
 
+def _continues_after(units: Sequence[Unit], head: int, place: int) -> bool:
+    """Whether a phrase goes on past its generic head: "the letters of DEAL", "the other word, BOARD"."""
+    unit, before = units[place], units[place - 1]
+    apposed = unit.text in (",", "(", ":") and units[head].role == "label" and at(units, place + 1).named
+    leading = (*_NAMING, "with") if units[head].text == "group" else _NAMING
+    return apposed or unit.text in leading or (before.text in leading and unit.is_modifier)
+
+
+def _joins_modifiers(units: Sequence[Unit], place: int) -> bool:
+    """As in "big, bold letters"."""
+    before, after = at(units, place - 1), at(units, place + 1)
+    return units[place].text in (",", "and") and before.is_modifier and after.is_modifier and after.role != "det"
+
+
 def noun_after(units: Sequence[Unit], place: int) -> int | None:
     """The head of the noun phrase that starts at `place`: in "the big letters of DEAL", DEAL."""
     head = None
-    for later in range(place, min(len(units), place + _REACH)):
-        unit, following = units[later], at(units, later + 1)
-        if unit.role == "thing" and following.text == "of" and at(units, later + 2).role == "entity":
+    for later, unit in enumerate(units[place : place + _REACH], place):
+        if unit.role == "thing" and at(units, later + 1).text == "of" and at(units, later + 2).role == "entity":
             return later + 2
         if unit.role in (*SPECIFIC, "answer") or (unit.role == "pronoun" and head is None):
             return later
         if unit.role in GENERIC and "count" not in unit.senses:
             head = later
         elif head is not None:
-            apposed = unit.text in (",", "(", ":") and units[head].role == "label" and following.named
-            of_it = (unit.text in ("of", *_NAMING) and (unit.text != "with" or units[head].text == "group")) or (
-                units[later - 1].text in ("of", *_NAMING) and unit.is_modifier
-            )
-            if not (apposed or of_it):
+            if not _continues_after(units, head, later):
                 return head
-        elif unit.text in (",", "and") and later > place and units[later - 1].is_modifier and following.is_modifier:
-            if following.role == "det":
-                return None
-        elif not (unit.is_modifier or "count" in unit.senses):
+        elif not (unit.is_modifier or "count" in unit.senses or (later > place and _joins_modifiers(units, later))):
             return None
     return head
+
+
+def head_at(units: Sequence[Unit], place: int) -> Unit:
+    """The head of the noun phrase that starts at `place`, or else the unit there."""
+    head = noun_after(units, place)
+    return at(units, place if head is None else head)
 
 
 def _preposition_before(units: Sequence[Unit], place: int) -> Unit | None:
@@ -137,3 +149,69 @@ def antecedent(sentence: Sentence, place: int) -> Unit | None:
         if unit.role in ("entity", "name") or (unit.role == "thing" and _preposition_before(units, earlier) is None):
             return unit
     return None
+
+
+def _figure_of_adjective(units: Sequence[Unit], cue: int) -> int | None:
+    """As in "the top MAN", "MAN is at the top", "MAN (top)" and "the top word is MAN"."""
+    noun = noun_after(units, cue + 1)
+    if noun is not None and units[noun].role in SPECIFIC:
+        return noun
+    before = subject_in_clause(units, cue)
+    if before is not None and units[before].role in (*SPECIFIC, "pronoun"):
+        return before
+    after = None if at(units, cue - 1).text == "(" else subject_after(units, cue + 1)
+    return subject_before(units, cue) if after is None else after
+
+
+def _opens_its_clause(units: Sequence[Unit], cue: int, rest: int, subject: int | None) -> bool:
+    """Whether the figure is yet to come, as in "Above BOARD is MAN". The ground ends before `rest`."""
+    if subject is not None and (units[subject].role != "scenery" or "needs" in units[cue].senses):
+        return False
+    if at(units, cue - 1).text in ("(", "or") or "relative" in (at(units, cue - 1).role, at(units, cue - 2).role):
+        return False
+    inverted = at(units, rest).role in (*VERBS, "person", "det") or at(units, rest).text in (",", ":")
+    has_verb = any(unit.role in ("be", "verb") and unit.clause == units[cue].clause for unit in units[:cue])
+    return inverted and (subject is not None or not has_verb)
+
+
+def arguments(units: Sequence[Unit], cue: int) -> tuple[int | None, int | None]:
+    """The places of a relation's figure and ground."""
+    if "use" in units[cue].senses and not units[cue].text.endswith(" of"):
+        return _figure_of_adjective(units, cue), None
+    figure, ground = subject_in_clause(units, cue), noun_after(units, cue + 1)
+    rest = (cue if ground is None else ground) + 1
+    if _opens_its_clause(units, cue, rest, figure) and (after := subject_after(units, rest)) is not None:
+        return after, ground
+    return (subject_before(units, cue) if figure is None else figure), ground
+
+
+def _modified_noun(units: Sequence[Unit], cue: int) -> int | None:
+    """The noun after a trait, unless the trait only takes it along: "at the left edge", "is missing a letter"."""
+    noun, senses = noun_after(units, cue + 1), units[cue].senses
+    if noun is None or ("lack" in senses and at(units, cue - 1).role == "be"):
+        return None
+    if "place" in senses and (units[noun].role in ("thing", "vague") or at(units, cue + 1).role == "det"):
+        return noun if units[noun].role in ("name", "entity") else None
+    measures = units[cue].text.endswith(" of") and units[noun].role == "scenery"
+    return None if measures or ("count" in senses and units[noun].text == "lines") else noun
+
+
+def bearer(units: Sequence[Unit], cue: int) -> int | None:
+    """The place of what a trait is said of."""
+    noun = _modified_noun(units, cue)
+    predicative = at(units, cue + 1).role == "det" and at(units, cue - 1).role == "be"
+    if noun is not None and not predicative:
+        vague = units[noun].role == "vague" and "count" not in units[cue].senses
+        if vague or units[noun].role in (*SPECIFIC, "scenery", "answer"):
+            return noun
+    before, earlier = subject_in_clause(units, cue), subject_before(units, cue)
+    if before is not None and units[before].role in (*SPECIFIC, "pronoun", "answer"):
+        return before
+    after = subject_after(units, (cue if noun is None else noun) + 1)
+    if before is None and earlier is not None and units[earlier].role in SPECIFIC and None in (noun, after):
+        return earlier
+    if after is not None and units[after].role != "thing":
+        return after
+    if before is not None and units[before].role == "scenery" and noun is not None:
+        return noun
+    return next((place for place in (before, earlier, noun) if place is not None), None)

@@ -45,9 +45,12 @@ def _negated_by(units: Sequence[Unit], place: int) -> Iterator[Unit]:
         if unit.text == "that" and units[later - 1].role in ("verb", "label"):
             clause = unit.clause
         if "wide" in word.senses:
-            if "turning" in unit.senses or "infers" in unit.senses or unit.text in (";", ","):
-                return
-        elif unit.clause != clause or (word.quote and unit.quote != word.quote and not word.named) or narrow and later > start and (unit.role in VERBS or "has" in unit.senses):
+            ends = "turning" in unit.senses or "infers" in unit.senses or unit.text in (";", ",")
+        else:
+            leaves_quotation = bool(word.quote) and unit.quote != word.quote and not word.named
+            leaves_phrase = narrow and later > start and (unit.role in VERBS or "has" in unit.senses)
+            ends = unit.clause != clause or leaves_quotation or leaves_phrase
+        if ends:
             return
         yield unit
 
@@ -104,29 +107,34 @@ def is_nominal(unit: Unit) -> bool:
     return unit.role in (*SPECIFIC, "word", "answer")
 
 
+def _parts_members(units: Sequence[Unit], place: int, step: int, joins: set[str], nouns: bool) -> bool:
+    """Whether no list goes on past the unit at `place`."""
+    unit = at(units, place)
+    if unit.role in (*_BREAKS, "not"):
+        return not (unit.text == "(" and at(units, place + 1).role == "or")
+    governs = unit.role == "prep" or (unit.role == "cue" and not unit.is_modifier)
+    # A second clause may repeat the verb: "it is a bee or it could be a wasp".
+    after_or = "or" in joins if step > 0 else any(other.role == "or" for other in units[max(0, place - 3) : place])
+    return (unit.role in VERBS or (nouns and governs)) and not after_or
+
+
 def _neighbour(
     units: Sequence[Unit], place: int, step: int, is_peer: Callable[[Unit], bool]
 ) -> tuple[int, set[str]] | None:
-    """The next peer on one side and what joins the two: "or", "and", "," or nothing."""
+    """The next peer on one side and what joins the two: "or", "maybe", "and", "," or nothing."""
     joins: set[str] = set()
     nouns = is_nominal(units[place])
     for other in range(place + step, place + step * (_REACH + 2), step):
-        unit = at(units, other)
-        if unit.role == "or" or "guess" in unit.senses:
-            joins.add("or" if unit.role == "or" else "maybe")
-        elif unit.role == "and" or unit.text == ",":
-            joins.add("," if unit.text == "," else "and")
-        elif nouns and "or" in joins and unit.role in ("cue", "verb") and at(units, other + 1).role == "mark" or is_peer(unit) and not (unit.role == "word" and at(units, other + 1).role in (*SPECIFIC, *GENERIC)):
+        unit, following = at(units, other), at(units, other + 1)
+        modifies = unit.role == "word" and following.role in (*SPECIFIC, *GENERIC)
+        # A listed word that ends a list of nouns is a noun too: "copper or cobalt".
+        ends_list = nouns and "or" in joins and unit.role in ("cue", "verb") and following.role == "mark"
+        if unit.role in ("or", "and") or unit.text == "," or "guess" in unit.senses:
+            joins.add({"mark": ",", "adverb": "maybe"}.get(unit.role, unit.role))
+        elif ends_list or (is_peer(unit) and not modifies):
             return other, joins
-        elif unit.text == "(" and at(units, other + 1).role == "or":
-            continue
-        elif unit.role in (*_BREAKS, "not"):
+        elif _parts_members(units, other, step, joins, nouns):
             return None
-        elif unit.role in VERBS or (nouns and (unit.role == "prep" or not unit.is_modifier and unit.role == "cue")):
-            # A second clause may repeat the verb: "it is a bee or it could be a wasp".
-            crossed = "or" in joins if step > 0 else any(u.role == "or" for u in units[max(0, other - 3) : other])
-            if not crossed:
-                return None
     return None
 
 

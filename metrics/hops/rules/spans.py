@@ -40,8 +40,20 @@ def _spellings(tokens: Sequence[Token], cast: Cast) -> Iterator[Span]:
         start = max(stop, start + 1)
 
 
-def _describes(tokens: Sequence[Token], span: Span, cast: Cast, repeated: bool) -> bool:
-    """Whether words that spell the answer describe the picture instead: "MAN over BOARD", "I see ten ants"."""
+def _is_set_off(words: Sequence[Token], cast: Cast) -> bool:
+    """Whether some of the words are in capitals or quotes and others are not, as in "MAN over BOARD"."""
+    named = [token.named for token in words if token.text not in cast.answer_capitals]
+    return len(set(named)) > 1 or len({token.quote for token in words}) > 1
+
+
+def _is_pointed_at(tokens: Sequence[Token], start: int) -> bool:
+    """As in "the second hand is marked"."""
+    marked = any("marker" in senses_of(token.text) and "link" not in senses_of(token.text) for token in tokens)
+    return marked and start > 0 and tokens[start - 1].text == "the" and not any(token.named for token in tokens)
+
+
+def _describes(tokens: Sequence[Token], span: Span, cast: Cast) -> bool:
+    """Whether words that spell the answer describe the picture instead: "I see ten ants"."""
     start, stop = span
     words = [token for token in tokens[start:stop] if token.is_word]
     texts = [token.text for token in words]
@@ -50,23 +62,16 @@ def _describes(tokens: Sequence[Token], span: Span, cast: Cast, repeated: bool) 
     labelled = _role(tokens, start - 1) == "label" and texts[0] in cast.shown
     if any(senses_of(token.text).get("role") == "title" for token in before[-2:]):
         return False
-    if len(words) == 1:
-        return (seen or labelled) and texts[0] in cast.shown
-    if (
-        len({token.named and token.text not in cast.answer_capitals for token in words}) > 1
-        and not all(token.named for token in words)
-        or len({token.quote for token in words}) > 1
-    ):
-        return True
+    if len(words) == 1 or _is_set_off(words, cast):
+        return len(words) > 1 or ((seen or labelled) and texts[0] in cast.shown)
     lengths = {sum(word not in ARTICLES for word in answer) for answer in cast.answers}
     if sum(word not in ARTICLES for word in texts) not in lengths:
-        return repeated or seen or labelled or (not words[0].quote and _role(tokens, stop) in ("be", "verb", "prep"))
+        return seen or labelled or (not words[0].quote and _role(tokens, stop) in ("be", "verb", "prep"))
+    # A picture can show a broken heart, but the word DEAL is not "a big deal".
     named = [cast.entities[entity] for word in texts if (entity := cast.entity_named([word])) is not None]
     pictured = bool(named) and not any(entity.written for entity in named)
-    opens = not any(cast.entity_named([token.text]) is not None for token in tokens[:start])
-    pointed = any("marker" in senses_of(token.text) and "link" not in senses_of(token.text) for token in tokens)
-    pointed = pointed and start > 0 and tokens[start - 1].text == "the" and not any(token.named for token in tokens)
-    return repeated or (not words[0].quote and (labelled or pointed or (seen and pictured and opens)))
+    first_mention = all(cast.entity_named([token.text]) is None for token in tokens[:start])
+    return not words[0].quote and (labelled or _is_pointed_at(tokens, start) or (seen and pictured and first_mention))
 
 
 def _announced(tokens: Sequence[Token]) -> Iterator[Span]:
@@ -100,8 +105,8 @@ def answer_spans(tokens: Sequence[Token], cast: Cast) -> dict[Span, bool]:
     for number, span in enumerate(spelled):
         as_answer = any(start <= span[0] < stop for start, stop in announced)
         exact = tuple(token.text for token in tokens[span[0] : span[1]]) in cast.answers
-        repeated = number + 1 < len(spelled) and not exact
-        if as_answer or not _describes(tokens, span, cast, repeated):
+        leads_to_it = number + 1 < len(spelled) and not exact and span[1] - span[0] > 1
+        if as_answer or not (leads_to_it or _describes(tokens, span, cast)):
             spans[span] = True
     for start, stop in announced:
         if not any(first < stop and start < last for first, last in spans):

@@ -17,7 +17,7 @@ GENERIC = ("label", "aspect", "vague", "scenery")
 MODIFIERS = ("det", "adjective", "adverb", "word")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Unit:
     """Beside the vocabulary's roles, `role` is one of these.
 
@@ -55,6 +55,11 @@ EDGE = Unit("", "mark")
 
 def at(units: Sequence[Unit], place: int) -> Unit:
     return units[place] if 0 <= place < len(units) else EDGE
+
+
+def is_foreign(unit: Unit, cast: Cast) -> bool:
+    """A word or thing that the puzzle's record never mentions."""
+    return unit.role in ("name", "thing", "word") and singular(unit.text) not in cast.known
 
 
 def _answer(tokens: Sequence[Token], right: bool, cast: Cast) -> Unit:

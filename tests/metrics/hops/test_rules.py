@@ -57,9 +57,9 @@ def test_a_runaway_sentence_is_read_in_pieces_of_bounded_length():
     assert make_matcher({}).match([explanation])[0][0].verdict == "present"
 
 
-WORDS = st.sampled_from(
-    ['MAN', 'BOARD', 'man', 'the', 'a', 'is', 'not', 'above', 'below', 'or', 'and', ',', '"', '+', '?', ':', '(', ')', 'sounds', 'like', 'it', 'arrow', 'two', 'times', 'big', 'answer', 'overboard', 'if', 'but', 'than', 'former', 'between', 'of', 'with', 'I', '4', '_', 'yes']
-)
+VOCABULARY = """MAN BOARD man the a is not above below or and , " + ? : ( ) sounds like it arrow two times big answer
+overboard if but than former between of with I 4 _ yes"""
+WORDS = st.sampled_from(VOCABULARY.split())
 TEXT = st.one_of(st.lists(WORDS, max_size=14).map(" ".join), st.text(max_size=30))
 
 

@@ -8,17 +8,10 @@ from typing import Literal
 
 from punsuite.metrics.hops.rules.cast import Cast
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
-from punsuite.metrics.hops.rules.referents import (
-    antecedent,
-    noun_after,
-    referent,
-    subject_after,
-    subject_before,
-    subject_in_clause,
-)
+from punsuite.metrics.hops.rules.referents import antecedent, arguments, noun_after, referent, subject_before
 from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.tokens import stem
-from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.units import Unit, at
 from punsuite.metrics.hops.rules.vocabulary.layout import IMPLIES, OPPOSITE_RELATIONS
 
 Side = Literal["figure", "ground", "open", "other"]
@@ -32,38 +25,20 @@ _LOOSE = (
 )  # fmt: skip
 
 
-def arguments(units: Sequence[Unit], cue: int) -> tuple[int | None, int | None]:
-    """The places of a relation's figure and ground."""
-    unit = units[cue]
-    noun = noun_after(units, cue + 1)
-    if "use" in unit.senses and not unit.text.endswith(" of"):
-        if noun is not None and units[noun].role in SPECIFIC:
-            return noun, None
-        before = subject_in_clause(units, cue)
-        if at(units, cue - 1).text == "(":
-            return subject_before(units, cue), None
-        if before is not None and units[before].role in (*SPECIFIC, "pronoun"):
-            return before, None
-        after = subject_after(units, cue + 1)
-        return (subject_before(units, cue) if after is None else after), None
-    figure = subject_in_clause(units, cue)
-    opening = figure is None or (units[figure].role == "scenery" and "needs" not in unit.senses)
-    if opening and at(units, cue - 1).text not in ("(", "or"):
-        rest = cue + 1 if noun is None else noun + 1
-        inverted = at(units, rest).role in ("be", "verb", "person", "modal", "det") or at(units, rest).text in ",:"
-        shares_subject = any(other.role in ("be", "verb") for other in units[:cue] if other.clause == unit.clause)
-        after = subject_after(units, rest) if inverted and (figure is not None or not shares_subject) else None
-        if after is not None and "relative" not in (at(units, cue - 1).role, at(units, cue - 2).role):
-            return after, noun
-    return (subject_before(units, cue) if figure is None else figure), noun
-
-
 def _spells_out(units: Sequence[Unit]) -> bool:
     """A sum or list with a relation as a term ("day" + "after" + "tomorrow") gives the words, not their places."""
     return any(
         "rel" in unit.senses and at(units, place - 1).text in (("+", ",") if unit.named else ("+",))
         for place, unit in enumerate(units)
     )
+
+
+def _is_asserted(units: Sequence[Unit], cue: int, target: Unit | None) -> bool:
+    unit = units[cue]
+    opener = unit.role == "adjective" and at(units, cue + 1).text == ","
+    groundless = "needs" in unit.senses and (target is None or target.role in ("label", "aspect"))
+    excluded = target is not None and target.negated and not unit.negated
+    return not (unit.unasserted or unit.supposed == "if" or opener or groundless or excluded)
 
 
 @dataclass(frozen=True)
@@ -95,11 +70,11 @@ class Placed:
         strangers = any(unit.role == "name" for unit in (*sentence.earlier, *sentence.units))
         return not strangers and (last is None or last.role == "entity")
 
-    def _compare(self, said: str, cue: Unit) -> Stance | None:
+    def _compare(self, said: str, cue: Unit, negated: bool) -> Stance | None:
         """The stance of a sentence which puts the figure in the relation `said` to the ground."""
         if said == self.relation or self.relation in IMPLIES.get(said, ()):
-            return Stance.DENIES if cue.negated else Stance.STATES
-        if cue.negated or cue.supposed or said in IMPLIES.get(self.relation, ()):
+            return Stance.DENIES if negated else Stance.STATES
+        if negated or cue.supposed or said in IMPLIES.get(self.relation, ()):
             return None
         opposite = OPPOSITE_RELATIONS[self.relation]
         if said == opposite or opposite in IMPLIES.get(said, ()) or {said, self.relation} == {"inside", "outside"}:
@@ -120,52 +95,41 @@ class Placed:
                     return True
         return False
 
+    def _sides(self, sentence: Sentence, cue: int, subject: Unit | None, target: Unit | None) -> tuple[Side, Side]:
+        """The sides of a relation's two terms, with an open one taken for the side that the other leaves."""
+        senses = sentence.units[cue].senses
+        first, second = self._side(subject), self._side(target)
+        if first == "open" and second in _OTHER_SIDE and self._may_be(sentence, cue, _OTHER_SIDE[second]):
+            # In "it contains a box", "it" is as likely the picture.
+            of_picture = senses["rel"] == "around" and (second == "ground" or not self._names(sentence, "ground"))
+            return ("other" if of_picture else _OTHER_SIDE[second]), second
+        if second == "open" and first in _OTHER_SIDE:
+            other = _OTHER_SIDE[first]
+            relational = "use" not in senses and senses["rel"] in _AXES and (first == "figure" or target is not None)
+            if self._names(sentence, other) or (relational and self._may_be(sentence, cue, other)):
+                return first, other
+        return first, second
+
     def _read(self, sentence: Sentence, cue: int) -> tuple[Side | None, Stance] | None:
         """One relation's stance, with the side that it places if it says nothing of the other."""
         units, unit = sentence.units, sentence.units[cue]
-        said = unit.senses["rel"]
         places = arguments(units, cue)
         subject, target = (referent(sentence, place) for place in places)
-        first, second = self._side(subject), self._side(target)
-        weak = "needs" in unit.senses
-        if _spells_out(units):
+        if not _is_asserted(units, cue, target) or self._is_hedged(units, cue, places):
             return None
-        if (
-            unit.supposed == "if"
-            or self._is_hedged(units, cue, places)
-            or unit.text in ("first", "second", "last")
-            and at(units, cue + 1).text == ","
-        ):
+        first, second = self._sides(sentence, cue, subject, target)
+        placed = [side for side in (first, second) if side in _OTHER_SIDE]
+        if not placed or first == second or (self.relation == "between" and not self._names(sentence, "ground")):
             return None
-        if (weak and (target is None or second == "open" and target.role != "pronoun")) or first == second:
+        said, negated = unit.senses["rel"], unit.negated or (subject is not None and subject.negated)
+        as_required = first == "figure" or second == "ground"
+        stance = self._compare(said if as_required else OPPOSITE_RELATIONS[said], unit, negated)
+        if len(placed) == 1:
+            telling = said in _AXES and "needs" not in unit.senses and not negated
+            return (placed[0], stance) if telling and stance in (Stance.STATES, Stance.DENIES) and stance else None
+        if stance == Stance.DIFFERS and target is None and said not in ("beside", "outside"):
             return None
-        if target is not None and target.negated and not unit.negated:
-            return None
-        unit = unit if subject is None or not subject.negated else Unit(unit.text, "cue", unit.senses, negated=True)
-        sure = "open" not in (first, second)
-        if first == "open" and second in _OTHER_SIDE and self._may_be(sentence, cue, _OTHER_SIDE[second]):
-            if said == "around" and second == "ground" or said == "around" and not self._names(sentence, "ground"):
-                return None
-            first = _OTHER_SIDE[second]
-        elif second == "open" and first in _OTHER_SIDE:
-            other = _OTHER_SIDE[first]
-            relational = "use" not in unit.senses and (first == "figure" or target is not None)
-            if self._names(sentence, other) or (relational and said in _AXES and self._may_be(sentence, cue, other)):
-                sure, second = target is not None and self._names(sentence, other), other
-        side = first if first in _OTHER_SIDE else second
-        if side not in _OTHER_SIDE:
-            return None
-        whole = first in _OTHER_SIDE and second in _OTHER_SIDE
-        if whole and not self._names(sentence, "ground") and len(self.grounds) > 1 and self.relation == "between":
-            return None
-        stance = self._compare(said if first == "figure" or second == "ground" else OPPOSITE_RELATIONS[said], unit)
-        if stance is None or (not whole and (weak or said not in _AXES or unit.negated or stance == Stance.DIFFERS)):
-            return None
-        if stance == Stance.DIFFERS and target is None and said != "beside" and said != "outside":
-            return None
-        if whole and stance == Stance.DENIES and not sure and "use" not in unit.senses and subject is None:
-            stance = Stance.DIFFERS
-        return (None if whole else side), stance
+        return (None, stance) if stance else None
 
     def _made_a_verb(self, sentence: Sentence) -> Iterator[Stance]:
         """As in "JACK is boxed in"."""
@@ -201,11 +165,12 @@ class Placed:
             if self._on_both_sides(sentence):
                 yield sentence.step, Stance.STATES
                 continue
-            for cue, unit in enumerate(sentence.units):
-                found = self._read(sentence, cue) if "rel" in unit.senses and not unit.unasserted else None
-                if found is None:
-                    continue
-                side, stance = found
+            cues = (
+                []
+                if _spells_out(sentence.units)
+                else [place for place, u in enumerate(sentence.units) if "rel" in u.senses]
+            )
+            for side, stance in filter(None, (self._read(sentence, cue) for cue in cues)):
                 # "MAN is above a line" and "BOARD is below the line" state the claim only together.
                 if side is not None:
                     halves[stance].add(side)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from punsuite.metrics.hops.rules.claims.shown import is_foreign
 from punsuite.metrics.hops.rules.claims.traits import Trait
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
 from punsuite.metrics.hops.rules.referents import noun_after
 from punsuite.metrics.hops.rules.scope import series
-from punsuite.metrics.hops.rules.units import Unit, at
+from punsuite.metrics.hops.rules.units import Unit, at, is_foreign
 
 
 def _is_aside(units: Sequence[Unit], place: int) -> bool:

@@ -10,18 +10,13 @@ from punsuite.metrics.hops.rules.passage import Sentence, Stance
 from punsuite.metrics.hops.rules.referents import noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.tokens import singular
-from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at, is_foreign
 from punsuite.metrics.hops.rules.vocabulary.things import other_names
 
 # Naming this many things that are not there is guessing, not looking.
 _TOO_MANY_IN_A_LIST = 3
 _TOO_MANY_IN_A_REPLY = 5
 _READING = ("reads", "read", "says", "say", "spell", "spells", "spell out", "spells out", "reading", "saying")
-
-
-def is_foreign(unit: Unit, cast: Cast) -> bool:
-    """A word or thing that the puzzle's record never mentions."""
-    return unit.role in ("name", "thing", "word") and singular(unit.text) not in cast.known
 
 
 def _said_absent(units: Sequence[Unit], place: int) -> bool:
@@ -34,11 +29,10 @@ def _said_absent(units: Sequence[Unit], place: int) -> bool:
         return rest[-1].role == "not"
     if said[0].text in ("missing", "absent"):
         return not said[0].negated and all(unit.role in ("prep", "det", "scenery") for unit in said[1:])
-    of_being_there = "perceives" in said[0].senses and "like" not in said[0].text or said[0].text in ("there", "here")
-    ends = said[0].text in ("appear", "written", "in", "found") and all(
-        u.role in ("det", "scenery", "prep", "word") for u in said[1:]
-    )
-    return said[0].negated and (of_being_there or ends)
+    verb, rest = said[0], said[1:]
+    perceived = ("perceives" in verb.senses and "like" not in verb.text) or verb.text in ("there", "here")
+    only_where = all(unit.role in ("det", "scenery", "prep", "word") for unit in rest)
+    return verb.negated and (perceived or (verb.text in ("appear", "written", "in", "found") and only_where))
 
 
 def _introduced_as_seen(units: Sequence[Unit], place: int) -> bool:
@@ -55,6 +49,12 @@ def _introduced_as_seen(units: Sequence[Unit], place: int) -> bool:
         if not (unit.is_modifier or unit.role in ("label", "scenery", "vague", "not", "and") or is_nominal(unit)):
             return False
     return False
+
+
+def _is_said_to_be_shown(units: Sequence[Unit], place: int) -> bool:
+    passive = at(units, place + 1).role == "be" and "perceives" in at(units, place + 2).senses
+    caption = len(units) > 1 and all(unit.role in ("det", "and", *SPECIFIC) for unit in units)
+    return passive or caption or _introduced_as_seen(units, place)
 
 
 def _is_concrete(units: Sequence[Unit], place: int) -> bool:
@@ -106,15 +106,7 @@ class Shown:
             labelled = unit.role == "thing" and at(units, place - 1).role == "label"
             if ("name" if labelled else unit.role) != role or unit.negated or unit.unasserted:
                 continue
-            said_shown = at(units, place + 1).role == "be" and "perceives" in at(units, place + 2).senses
-            seen = (
-                said_shown
-                or all(other.role in ("det", "and", *SPECIFIC) for other in units)
-                and len(units) > 1
-                or _introduced_as_seen(units, place)
-            )
-            if seen and role == "thing" and not _is_concrete(units, place):
-                continue
+            seen = _is_said_to_be_shown(units, place) and (role == "name" or _is_concrete(units, place))
             if seen and is_foreign(unit, self.cast) and noun_after(units, place) == place:
                 yield unit.text
 

@@ -4,72 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
 
 from punsuite.metrics.hops.rules.cast import Cast
-from punsuite.metrics.hops.rules.claims.shown import is_foreign
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
-from punsuite.metrics.hops.rules.referents import (
-    antecedent,
-    noun_after,
-    referent,
-    subject_after,
-    subject_before,
-    subject_in_clause,
-)
+from punsuite.metrics.hops.rules.referents import antecedent, bearer, noun_after, referent
 from punsuite.metrics.hops.rules.scope import series
-from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at
+from punsuite.metrics.hops.rules.units import EDGE, SPECIFIC, Unit, at, is_foreign
 from punsuite.metrics.hops.rules.vocabulary.layout import CLASHES, IMPLIES
 
 _ONE_AT_A_TIME = ("count", "colour")
 _OF_ANYTHING = ("count", "colour", "size", "place", "weight", "build")
-_DEPICTIONS = (
-    "icon",
-    "emoji",
-    "drawing",
-    "object",
-    "item",
-    "one",
-    "animal",
-    "shape",
-    "symbol",
-    "illustration",
-    "figure",
-)
-_PLAIN = ("level", "ordered", "intact", "sharp", "ordinary", "horizontal")
+_DEPICTIONS = ("icon", "emoji", "drawing", "object", "item", "one", "animal", "shape", "symbol", "illustration")
+# Values that are also said of what a word should be, or becomes: "put in the right order".
+_UNDONE = ("ordered", "intact", "sharp")
+_PLAIN = (*_UNDONE, "level", "ordinary", "horizontal")
+_WITHIN_A_COUNT = ("of", "or", "word", "letter", "pairs", "sets")
 _COMPARED = {"big": "small", "small": "big", "tall": "short", "short": "long", "long": "short", "bold": "thin"}
-
-
-def bearer(units: Sequence[Unit], cue: int) -> int | None:
-    """The place of what the trait is said of."""
-    unit = units[cue]
-    noun = noun_after(units, cue + 1)
-    of_frame = "place" in unit.senses and noun is not None and units[noun].role in ("thing", "vague")
-    of_frame = of_frame or (noun is not None and "count" in unit.senses and units[noun].text == "lines")
-    if of_frame or ("lack" in unit.senses and at(units, cue - 1).role == "be"):
-        noun = None
-    if noun is not None and not unit.text.endswith((" of", " to")) or "count" in unit.senses or "mark" in unit.senses:
-        attributive = at(units, cue + 1).role != "det" or at(units, cue - 1).role != "be"
-        if noun is not None and attributive and units[noun].role in (*SPECIFIC, "scenery", "answer"):
-            return noun
-        if noun is not None and units[noun].role == "vague" and "count" not in unit.senses:
-            return noun
-    if noun is not None and unit.text.endswith(" of") and "place" in unit.senses:
-        if units[noun].role in ("name", "entity"):
-            return noun
-    elif noun is not None and unit.text.endswith(" of") and units[noun].role in SPECIFIC:
-        return noun
-    before = subject_in_clause(units, cue)
-    if before is not None and units[before].role in (*SPECIFIC, "pronoun", "answer"):
-        return before
-    earlier = subject_before(units, cue)
-    after = subject_after(units, cue + 1 if noun is None else noun + 1)
-    if before is None and earlier is not None and units[earlier].role in SPECIFIC and (noun is None or after is None):
-        return earlier
-    if after is not None and units[after].role != "thing":
-        return after
-    if before is not None and units[before].role == "scenery" and noun is not None:
-        return noun
-    return next((place for place in (before, earlier, noun) if place is not None), None)
 
 
 def _counts_copies(units: Sequence[Unit], cue: int) -> bool:
@@ -80,19 +32,13 @@ def _counts_copies(units: Sequence[Unit], cue: int) -> bool:
         if "repeats" in unit.senses or unit.role == "entity" or unit.text in ("them", "identical"):
             return True
         if unit.text in ("words", "icons", "pictures", "images"):
-            return any(other.role == "entity" and other.text.endswith("s") for other in units) or any(
-                other.text in ("all", "each", "both") for other in units[cue : cue + 8]
-            )
-        if not (
-            unit.is_modifier or unit.text in ("of", "or", "word", "letter", "pairs", "sets") or "count" in unit.senses
-        ):
+            plural = any(other.role == "entity" and other.text.endswith("s") for other in units)
+            return plural or any(other.text in ("all", "each", "both") for other in units[cue : cue + 8])
+        if not (unit.is_modifier or "count" in unit.senses or unit.text in _WITHIN_A_COUNT):
             break
-    ends = at(units, cue + 1).role == "mark"
-    return (
-        ends
-        and at(units, cue - 1).text != "of"
-        and (len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue]))
-    )
+    stands_alone = at(units, cue + 1).role == "mark" and at(units, cue - 1).text != "of"
+    is_total = len(units) == 1 or any("repeats" in unit.senses or unit.role == "be" for unit in units[:cue])
+    return stands_alone and is_total
 
 
 def _is_variant(first: str, second: str) -> bool:
@@ -124,39 +70,51 @@ class Trait:
             return unit.entity == self.subject or self.is_group
         respelled = self.dimension in ("order", "turn", "whole", "lack")
         key = self.cast.entities[self.subject].key
-        return (
-            unit.role == "name"
-            and respelled
-            and (_is_variant(unit.text, key) or unit.text in key or len(unit.text) == 1)
-        )
+        piece = unit.text in key or len(unit.text) == 1
+        return unit.role == "name" and respelled and (piece or _is_variant(unit.text, key))
 
-    def _is_about_subject(self, sentence: Sentence, cue: int) -> bool | None:
-        """True if the subject is named, None if it is only likely to be meant."""
-        holder = referent(sentence, bearer(sentence.units, cue))
-        # Any noun may be red or large, but few are winged or triangular: those are said of the subject's parts.
-        part = holder is not None and holder.role in ("thing", "vague") and "marker" not in holder.senses
-        if part and self.dimension not in _OF_ANYTHING and self.subject is not None and sentence.names(self.subject):
-            return False if holder is not None and is_rival(holder, self.cast) else None
-        if holder is not None and holder.role in (*SPECIFIC, "answer"):
-            return self._is_subject(holder)
-        if holder is not None and "marker" in holder.senses:
-            return False
+    def _is_shown_beside(self, unit: Unit) -> bool:
+        return unit.text.replace(" ", "") in self.cast.shown
+
+    def _may_stand_for_subject(self, holder: Unit) -> bool:
+        """Whether a generic noun, such as "the letters" or "the icon", can mean the subject."""
         pictured = self.subject is not None and not self.cast.entities[self.subject].written
-        depicts = holder is not None and pictured and holder.text in _DEPICTIONS
-        if holder is not None and holder.role in ("scenery", "vague") and not depicts:
-            turned = self.dimension in ("turn", "order", "count", "clarity")
-            return None if turned and holder.text != "background" else False
-        if holder is not None and (holder.text in ("background", "backdrop") or pictured and holder.role == "label"):
+        if "marker" in holder.senses or holder.text in ("background", "backdrop"):
             return False
-        if self.subject is None:
-            return True if holder is not None and holder.role == "label" else None
+        if holder.role in ("scenery", "vague"):
+            whole_picture = self.dimension in ("turn", "order", "count", "clarity")
+            return whole_picture or (pictured and holder.text in _DEPICTIONS)
+        return not (pictured and holder.role == "label")
+
+    def _is_topic(self, sentence: Sentence, cue: int) -> bool:
+        """Whether the subject is what the reply is speaking of, as far as anything shows."""
         last = antecedent(sentence, cue)
-        if last is not None and self._is_subject(last):
-            return True if holder is not None and holder.role == "pronoun" else None
-        strangers = [unit for unit in (*sentence.earlier, *sentence.units) if unit.role in ("name", "entity")]
-        if any(map(self._is_subject, strangers)):
-            return None if last is None or last.role == "thing" or not is_rival(last, self.cast) else False
-        return False if any(is_foreign(unit, self.cast) for unit in strangers) and last is not None else None
+        if last is None or self._is_subject(last):
+            return True
+        named = [unit for unit in (*sentence.earlier, *sentence.units) if unit.role in ("name", "entity")]
+        if any(map(self._is_subject, named)):
+            return last.role == "thing" or not self._is_shown_beside(last)
+        return not any(is_foreign(unit, self.cast) for unit in named)
+
+    def _about(self, sentence: Sentence, cue: int) -> Literal["surely", "likely", "other"]:
+        """Whether the trait at `cue` is said of the subject."""
+        holder = referent(sentence, bearer(sentence.units, cue)) or EDGE
+        if at(sentence.units, cue + 1).role == "title":
+            return "other"
+        # Any noun may be red or large, but few are winged or triangular: those are said of the subject's parts.
+        part = holder.role in ("thing", "vague") and "marker" not in holder.senses and not self._is_shown_beside(holder)
+        if part and self.dimension not in _OF_ANYTHING and self.subject is not None and sentence.names(self.subject):
+            return "likely"
+        if holder.role in (*SPECIFIC, "answer"):
+            return "surely" if self._is_subject(holder) else "other"
+        if not self._may_stand_for_subject(holder):
+            return "other"
+        if self.subject is None:
+            return "surely" if holder.role == "label" else "likely"
+        last = antecedent(sentence, cue)
+        if holder.role == "pronoun" and last is not None and self._is_subject(last):
+            return "surely"
+        return "likely" if self._is_topic(sentence, cue) else "other"
 
     def agrees(self, unit: Unit) -> bool:
         said = unit.senses.get(self.dimension)
@@ -170,38 +128,38 @@ class Trait:
             return False
         return self.dimension in _ONE_AT_A_TIME or any({said, self.value} <= group for group in CLASHES)
 
+    def _of_rival(self, units: Sequence[Unit], cue: int, surely: bool) -> Stance | None:
+        """The stance of giving the subject a trait that clashes with the required one."""
+        unit = units[cue]
+        said = unit.senses[self.dimension]
+        if unit.negated:
+            return Stance.STATES if said in _UNDONE else None
+        clause = [other for other in units if other.clause == unit.clause]
+        if unit.supposed == "as a rule" or any(other.text in ("empty", "blank") for other in clause):
+            return None
+        described = any(other.role == "be" for other in clause[: clause.index(unit)])
+        changed = bool(unit.supposed) or any(other.role == "modal" or other.text == "put" for other in units[:cue])
+        if said in _PLAIN and (changed or not described):
+            return None
+        return Stance.DENIES if surely and not changed else Stance.DIFFERS
+
     def _stance(self, sentence: Sentence, cue: int) -> Stance | None:
         units, unit = sentence.units, sentence.units[cue]
         in_rows = self.agrees(unit) and any(other.text in ("rows", "lines") for other in units[cue + 1 : cue + 3])
-        if self.dimension == "count" and not (in_rows or _counts_copies(units, cue)):
+        if unit.unasserted or (self.dimension == "count" and not (in_rows or _counts_copies(units, cue))):
             return None
         members, alternatives = series(units, cue, lambda other: other.trait is not None)
         rivals = [other for other in members if not other.negated and not self.agrees(other)]
         if (alternatives and rivals) or sum(self.dimension in other.senses for other in rivals) > 1:
             return None
-        about = at(units, cue + 1).role != "title" and self._is_about_subject(sentence, cue)
-        if about is False:
+        about = self._about(sentence, cue)
+        if about == "other":
             return self._compared(units, cue)
         if self.agrees(unit):
-            if unit.negated:
-                return Stance.DENIES
-            return None if unit.supposed == "if" and "link" not in unit.senses else Stance.STATES
-        if unit.negated:
-            undone = unit.senses[self.dimension] in _PLAIN[1:4]
-            return Stance.STATES if undone and self.clashes(unit) else None
-        elsewhere = any(other.text in ("empty", "blank") and other.clause == unit.clause for other in units)
-        if elsewhere or unit.supposed == "as a rule":
-            return None
-        described = any(other.role == "be" and other.clause == unit.clause for other in units[:cue])
-        undone = unit.supposed or any(other.role == "modal" or other.text == "put" for other in units[:cue])
-        plain = unit.senses[self.dimension] in _PLAIN
-        if not self.clashes(unit) or any(map(self.agrees, members)) or (plain and (undone or not described)):
-            return None
-        return (
-            Stance.DENIES
-            if about and not plain and not undone or about and described and not undone
-            else Stance.DIFFERS
-        )
+            only_supposed = unit.supposed == "if" and "link" not in unit.senses
+            return Stance.DENIES if unit.negated else None if only_supposed else Stance.STATES
+        clashes = self.clashes(unit) and not any(map(self.agrees, members))
+        return self._of_rival(units, cue, about == "surely") if clashes else None
 
     def _compared(self, units: Sequence[Unit], cue: int) -> Stance | None:
         """As in "POND is smaller than FISH", which says that FISH is the big one."""
@@ -211,27 +169,18 @@ class Trait:
             return None
         return Stance.STATES if opposite == self.value else Stance.DENIES
 
-    def _written_out(self, units: Sequence[Unit]) -> bool:
+    def _is_written_out(self, units: Sequence[Unit]) -> bool:
         """As in "it reads CYCLE CYCLE CYCLE"."""
-        row = [unit for unit in units if unit.text not in (",", "and")]
-        places = [place for place, unit in enumerate(row) if unit.role == "entity" and unit.entity == self.subject]
-        runs = [sum(1 for step in range(len(places) - start) if places[start + step] == places[start] + step)
-                for start in range(len(places))]  # fmt: skip
-        return self.dimension == "count" and self.value != "1" and str(max(runs, default=0)) == self.value
+        if self.dimension != "count" or self.subject is None or any(u.negated or u.unasserted for u in units):
+            return False
+        entities = (unit.entity for unit in units if unit.text not in (",", "and"))
+        longest = max((len(list(run)) for entity, run in groupby(entities) if entity == self.subject), default=0)
+        return longest > 1 and str(longest) == self.value
 
     def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:
         for sentence in passage:
-            if self._written_out(sentence.units) and not any(u.negated or u.unasserted for u in sentence.units):
+            if self._is_written_out(sentence.units):
                 yield sentence.step, Stance.STATES
             for cue, unit in enumerate(sentence.units):
-                if (
-                    (self.dimension in unit.senses or self.agrees(unit))
-                    and not unit.unasserted
-                    and (stance := self._stance(sentence, cue))
-                ):
+                if (self.dimension in unit.senses or self.agrees(unit)) and (stance := self._stance(sentence, cue)):
                     yield sentence.step, stance
-
-
-def is_rival(unit: Unit, cast: Cast) -> bool:
-    """Whether it is another of the things in the picture."""
-    return unit.text.replace(" ", "") in cast.shown

@@ -37,43 +37,44 @@ role=adverb correction=yes: actually, wait, on closer look/inspection, on second
 role=adverb habit=yes: normally, usually, typically, ordinarily, traditionally, in real life
 role=modal habit=yes: would, should, ought to
 role=adverb guess=yes: maybe, perhaps, possibly
-role=adverb: not be? anything but, next, very, quite, rather, just, only, almost, nearly, exactly, directly, clearly, completely, entirely, fully,
-  simply, plainly, literally, extremely, unusually, slightly, somewhat, much, too, even, still, already, again, well,
-  immediately, neatly, squarely, precisely, probably, likely, apparently, obviously, evidently, definitely, certainly,
-  presumably, essentially, basically, roughly, approximately, noticeably, significantly, deliberately, intentionally,
-  physically, visually, partly, partially, totally, perfectly, prominently, mostly, mainly, relatively, considerably,
-  incredibly, exceptionally, remarkably, conspicuously, strikingly, gradually, progressively, steadily, increasingly,
-  snugly, tightly, closely, carefully, cleverly, often, commonly, usually, normally, typically, also, more, most, way,
-  ever, indeed, not only/just/merely, nothing but/except, no doubt, without a? doubt, none other than, of course, yes,
-  okay, ok, no wonder, far, super, finally, lastly, firstly, secondly, additionally, furthermore, moreover, in addition,
-  a bit/little/lot, all the way, more or less, alone, on its own, by itself, in total/all, respectively, separately,
-  for example/instance, in turn, at all, out loud, aloud, if not, nothing else, no other
+role=adverb: not be? anything but, next, very, quite, rather, just, only, almost, nearly, exactly, directly, clearly,
+  completely, entirely, fully, simply, plainly, literally, extremely, unusually, slightly, somewhat, much, too, even,
+  still, already, again, well, immediately, neatly, squarely, precisely, probably, likely, apparently, obviously,
+  evidently, definitely, certainly, presumably, essentially, basically, roughly, approximately, noticeably,
+  significantly, deliberately, intentionally, physically, visually, partly, partially, totally, perfectly, prominently,
+  mostly, mainly, relatively, considerably, incredibly, exceptionally, remarkably, conspicuously, strikingly, gradually,
+  progressively, steadily, increasingly, snugly, tightly, closely, carefully, cleverly, often, commonly, usually,
+  normally, typically, also, more, most, way, ever, indeed, not only/just/merely, nothing but/except, no doubt,
+  without a? doubt, none other than, of course, yes, okay, ok, no wonder, far, super, finally, lastly, firstly,
+  secondly, additionally, furthermore, moreover, in addition, a bit/little/lot, all the way, more or less, alone,
+  on its own, by itself, in total/all, respectively, separately, for example/instance, in turn, at all, out loud, aloud,
+  if not, nothing else, no other
 role=verb perceives=yes: show+, shown, depict+, display+, feature+, present+, picture+ is/are, pictured, illustrate+,
-  portray+, see, sees, seen, saw, seeing, notice+, spot+, observe+, recognise+, recognize+, identify+, make out, visible,
-  consist+ of, include+, composed of, comprise+, look+ like, resemble+
-role=verb: write, writes, wrote, written, writing, print+, place+, position+, locate+, situate+, sit, sits, sat, sitting,
-  stand, stands, stood, standing, lie, lies, lying, lay, laid, laid out, rest+, float+, hover+, hang, hangs, hung,
-  hanging, perch+, set, sets, put, puts, putting, draw, draws, drew, drawn, drawing, appear+, occur+, render+, type+,
-  arrange+, align+, use+, look+, find, finds, found, go, goes, going, went, gone, come, comes, coming, came, run, runs,
-  running, ran, move+, take, takes, taken, taking, took, keep, keeps, kept, tuck+, push+, paint+, colored, coloured,
-  styled, list+, count+, think, thinks, believe+, know, let, note+, consider+, solve+, start+, begin, begins, seat+,
-  orient+, oriented, turn+, face+, facing, point+, travel+, head+ to, shift+, try+, want+, help+, matter+, shape+ like,
-  break/breaks/breaking it/this/that? down, write/wrote it? down, come/comes/came up with, end+/sum+/line+/show+ up,
-  stand/stands out, end, ends, hug+, tumble+, slide+, sprout+, span+, trace+, extend+, stick, sticks, stuck,
-  take/takes/taking up, taken up, pick+ up, typeset
+  portray+, see, sees, seen, saw, seeing, notice+, spot+, observe+, recognise+, recognize+, identify+, make out,
+  visible, consist+ of, include+, composed of, comprise+, look+ like, resemble+
+role=verb: write, writes, wrote, written, writing, print+, place+, position+, locate+, situate+, sit, sits, sat,
+  sitting, stand, stands, stood, standing, lie, lies, lying, lay, laid, laid out, rest+, float+, hover+, hang, hangs,
+  hung, hanging, perch+, set, sets, put, puts, putting, draw, draws, drew, drawn, drawing, appear+, occur+, render+,
+  type+, arrange+, align+, use+, look+, find, finds, found, go, goes, going, went, gone, come, comes, coming, came, run,
+  runs, running, ran, move+, take, takes, taken, taking, took, keep, keeps, kept, tuck+, push+, paint+, colored,
+  coloured, styled, list+, count+, think, thinks, believe+, know, let, note+, consider+, solve+, start+, begin, begins,
+  seat+, orient+, oriented, turn+, face+, facing, point+, travel+, head+ to, shift+, try+, want+, help+, matter+,
+  shape+ like, break/breaks/breaking it/this/that? down, write/wrote it? down, come/comes/came up with,
+  end+/sum+/line+/show+ up, stand/stands out, end, ends, hug+, tumble+, slide+, sprout+, span+, trace+, extend+, stick,
+  sticks, stuck, take/takes/taking up, taken up, pick+ up, typeset
 role=label: word, words, text, letter, letters, name, names, term, terms, number, numbers, numeral, numerals, digit,
   digits, character, characters, string, lettering, label, caption, inscription, syllable, prefix, suffix, fragment
 role=aspect: font, fonts, typeface, size, scale, ink, color, colour, colors, colours, style, case, capitals, caps,
   position, placement, location, arrangement, layout, order, direction, orientation, spelling, sequence, form, manner,
   fashion, pattern, shade, hue, formation, positioning, copy, copies, instance, instances, occurrence, occurrences,
-  repetition, repetitions, version, versions, tile, tiles, row, rows, stack, group, total, pairs, sets, border, boundary, strokes, appearance,
-  pronunciation, sound, sounds
+  repetition, repetitions, version, versions, tile, tiles, row, rows, stack, group, total, pairs, sets, border,
+  boundary, strokes, appearance, pronunciation, sound, sounds
 role=scenery: image, images, picture, pictures, puzzle, rebus, background, backdrop, canvas, page, frame, screen, space,
   scene, photo, photograph, illustration, drawing, graphic, diagram, area, panel, field, card, figure, composition
 role=vague: thing, things, object, objects, item, items, element, elements, icon, icons, emoji, emojis, symbol, symbols,
   sign, clue, clues, part, parts, piece, pieces, component, components, shape, shapes, cartoon, clipart, clip art,
-  silhouette, outline, sketch, pictogram, depiction, representation, something, anything, animal, animals, insect,
-  bug, creature, fruit, vegetable, food, plant, tool, vehicle, instrument, body part, plus sign/symbol, design, detail,
+  silhouette, outline, sketch, pictogram, depiction, representation, something, anything, animal, animals, insect, bug,
+  creature, fruit, vegetable, food, plant, tool, vehicle, instrument, body part, plus sign/symbol, design, detail,
   minus sign/symbol, play on words, wordplay, word play, pun, joke, trick, riddle, idea, concept, meaning, hint, step,
   steps, side, half, combination, device, mammal, drink, garment, building, structure, visual, one, ones, others
 role=title: answer, solution, guess, final answer, punchline, result, conclusion

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from punsuite.metrics.hops.rules.cast import Cast, Entity, Words, name_of
-from punsuite.metrics.hops.rules.passage import read_sentence
+from punsuite.metrics.hops.rules.passage import read_text
 from punsuite.metrics.hops.rules.phrases import senses_of
 from punsuite.metrics.hops.rules.tokens import Token, singular, tokenise, words_of
-from punsuite.metrics.hops.rules.units import Unit
 from punsuite.records import Hop, Puzzle
 
 _ASKS_FOR_A_TRAIT = re.compile(r"\W*(how|where|in which|is|are|does|do)\b|.*\b(colou?r|size|direction|font)\b", re.I)
@@ -65,18 +64,23 @@ def _without_traits(entity: Entity) -> Entity:
     return replace(entity, names=(entity.names[0], *(name for name in entity.names[1:] if _head(name) == name)))
 
 
-def _marked_names(tokens: Sequence[Token]) -> Iterator[tuple[int, Words]]:
-    """Words in capitals, in quotes or after "the word". A run of capitals is one name; a quotation is several."""
+def _is_marked(tokens: Sequence[Token], place: int) -> bool:
+    """In capitals, in quotes or after "the word"."""
+    token = tokens[place]
+    labelled = place > 1 and tokens[place - 1].text in _LABELS and tokens[place - 2].text == "the"
+    uncommon = not senses_of(token.text) or token.text.isdigit() or len(token.text) == 1
+    return token.named or (token.is_word and (bool(token.quote) or (labelled and uncommon)))
+
+
+def _marked_names(tokens: Sequence[Token]) -> Iterator[Words]:
+    """A run of capitals is one name. A quotation has a name for each word, since a reply may part them."""
     place = 0
     while place < len(tokens):
         token, stop = tokens[place], place + 1
-        labelled = place > 1 and tokens[place - 1].text in _LABELS and tokens[place - 2].text == "the"
-        role = senses_of(token.text).get("role")
-        labelled = labelled and (not senses_of(token.text) or token.text.isdigit() or len(token.text) == 1)
-        if token.named or token.is_word and (token.quote or (labelled and (role is None or len(token.text) == 1))):
+        if _is_marked(tokens, place):
             while token.capitals and not token.quote and stop < len(tokens) and tokens[stop].capitals:
                 stop += 1
-            yield place, tuple(other.text for other in tokens[place:stop])
+            yield tuple(other.text for other in tokens[place:stop])
         place = stop
 
 
@@ -105,10 +109,6 @@ class Record:
     def cast(self, entities: Iterable[Entity]) -> Cast:
         return replace(self.empty_cast, entities=tuple(entities))
 
-    @staticmethod
-    def read(text: str, cast: Cast) -> list[Unit]:
-        return read_sentence(tokenise(text), cast)
-
     def _as_shown(self, name: Words, written: bool) -> Entity:
         """The entity with the aliases that its recognition hop gives it."""
         key = "".join(name)
@@ -120,20 +120,19 @@ class Record:
         """The words and things that a hop's reference names, in its order, apart from the puzzle's answer."""
         text = hop.reasoning or hop.question
         found: dict[str, Entity] = {}
-        tokens = tokenise(text)
-        for _, name in _marked_names(tokens):
+        for name in _marked_names(tokenise(text)):
             found.setdefault("".join(name), self._as_shown(name, True))
         for entity in self.shown:
             found.setdefault(entity.key, _without_traits(entity))
         asked, answers = set(words_of(hop.question)), self.empty_cast.answers
-        for unit in self.read(text, self.cast(found.values())):
+        for unit in read_text(text, self.cast(found.values())):
             asked_about = unit.role == "word" and unit.text in asked and _could_be_noun(unit.text)
             # A word that is generic elsewhere is a thing in "just in case".
             in_answer = unit.role in ("aspect", "vague", "scenery") and any(unit.text in key for key in answers)
             if unit.role == "thing" or asked_about or in_answer:
                 found.setdefault(unit.text, self._as_shown((unit.text,), False))
         candidates = list(found.values())
-        units = self.read(text, self.cast(candidates))
+        units = read_text(text, self.cast(candidates))
         used = dict.fromkeys(unit.entity for unit in units if unit.role == "entity" and unit.entity is not None)
         return [candidates[number] for number in used]
 
