@@ -24,7 +24,7 @@ def plan():
         (UPPER, '"MAN" in capital letters', 1),
         (UPPER, "The upper text says BOARD and the lower says MAN.", 0),
         (UPPER, "MAN BOARD", 0),
-        (DRAWING, "The left-hand drawing shows a bee.", 1),
+        (DRAWING, "The leftmost drawing shows a bee.", 1),
         (DRAWING, "A yellow and black cartoon bee", 1),
         (DRAWING, "A bee or a wasp", 0),
         (DRAWING, "A leaf next to a bee", 0),
