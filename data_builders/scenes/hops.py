@@ -59,7 +59,7 @@ class _Derivation:
         if node.kind == "sound":
             return self.add(_sound(reading.parts[0].text, node.value, needs))
         if node.kind == "meaning":
-            return self.add(_meaning(self.name(node), node.value, needs))
+            return self.add(self.meaning(node, needs))
         if node.kind in ("minus", "swap"):
             return self.add(_letter_change(reading, needs))
         return self.device(reading, self.seen(node))
@@ -80,6 +80,13 @@ class _Derivation:
     def text(self, node: Node) -> _Step:
         name, probe = self.name(node), text_probe(self.pun.scene, node)
         return _Step("recognition", *probe, f"{name} is shown", f"we can read {name}", recognises="text")
+
+    def meaning(self, node: Node, needs: list[_Step]) -> _Step:
+        source, leaf = self.name(node), node.leaves()[0]
+        unnamed = f"the {phrases.locate(self.pun.scene, leaf)}{'text' if leaf.is_text else 'drawing'}"
+        questions = [f"Which word does {part} stand for here?" for part in (source, unnamed)] + ["What is meant here?"]
+        told = (f'{source} stands for "{node.value}"', f'{source} is a way to show "{node.value}"')
+        return _Step("linguistic", questions, (node.value,), *told, needs, hint=f"{source} stands for something else")
 
     def shown_letters(self, node: Node) -> _Step:
         shown = node.settings[0]
@@ -108,7 +115,7 @@ class _Derivation:
             if layer.node.kind == "sound":
                 needs = self.add(_sound(layer.parts[0].text, layer.node.value, needs))
             elif layer.node.kind == "meaning":
-                needs = self.add(_meaning(self.name(layer.node), layer.node.value, needs))
+                needs = self.add(self.meaning(layer.node, needs))
         return self.device(reading, self.seen(node))
 
     def device(self, reading: Reading, needs: list[_Step]) -> list[_Step]:
@@ -145,12 +152,6 @@ def _sound(source: str, target: str, needs: list[_Step]) -> _Step:
     told = (f'said aloud, "{source}" sounds like "{target}"', f'by ear, "{source}" is heard as "{target}"')
     hint = f'the sound of "{source}" is what matters, not its spelling'
     return _Step("linguistic", questions, (target, *others), *told, needs, hint=hint)
-
-
-def _meaning(source: str, target: str, needs: list[_Step]) -> _Step:
-    questions = (f"Which word does {source} stand for here?", "Which word does this sign stand for?")
-    told = (f'{source} stands for "{target}"', f'{source} is a way to show "{target}"')
-    return _Step("linguistic", questions, (target,), *told, needs, hint=f"{source} stands for something else")
 
 
 def _letter_change(reading: Reading, needs: list[_Step]) -> _Step:

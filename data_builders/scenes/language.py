@@ -68,6 +68,8 @@ def _pun(line: str, default_id: str, origin: str) -> Pun:
         raise InputError(f"{origin}: expected `ANSWER | SCENE`, but found {line.strip()[:60]!r}")
     pun = Pun(named[1] if named else default_id, answers, Node("row"), origin=origin)
     try:
+        if any(unicodedata.category(char) == "Cc" for form in answers for char in form):
+            raise SceneError("an answer has a control character in it")
         if split_id(pun.id)[1]:
             raise SceneError("an id cannot end in _pN, which marks a prompt wording")
         tokens = _Tokens(rest)

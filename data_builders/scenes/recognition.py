@@ -17,6 +17,8 @@ def picture_probe(scene: Node, leaf: Node, vocabulary: Vocabulary) -> tuple[list
     """Wordings of the question, the best first, and the accepted answers."""
     where = locate(scene, leaf)
     added = [_ADDED[node.kind] for node in scene.walk() if node.kind in _ADDED]
+    added += ["text"] * any(node.is_text or node.kind in ("minus", "swap") for node in scene.walk())
+    added += ["arrow"] * any(_kind(node) in ("size", "choice") for node in _holders(scene, leaf))
     aside = f", leaving aside the {listing(added)}" if added else ""
     names = vocabulary.names(leaf.value)
     if isinstance(source := vocabulary.icon(leaf.value).source, str):
@@ -25,7 +27,7 @@ def picture_probe(scene: Node, leaf: Node, vocabulary: Vocabulary) -> tuple[list
         names += [_plural(name) for name in names]
     looks = [node.kind for node in _holders(scene, leaf) if node.kind == "broken" or _kind(node) == "colour"]
     names += [f"{look} {name}" for look in looks for name in names]
-    return [f"What does the {where}drawing show{aside}?", f"Name the {where}icon{aside}."], names
+    return [f"What does the {where}drawing show{aside}?", f"Name the {where}icon."], names
 
 
 def text_probe(scene: Node, leaf: Node) -> tuple[list[str], list[str]]:

@@ -69,6 +69,7 @@ def test_a_fault_names_the_pun(scene, problem):
         ("# nothing", "no puns"),
         ("over(MAN, BOARD)", "expected `ANSWER | SCENE`"),
         ("a1: x | red(A)\nA1: y | red(B)", "already used at specs, line 1"),
+        ("x\0 | red(A)", "control character"),
         ("a_p1: x | red(A)", "cannot end in _pN"),
     ],
 )
