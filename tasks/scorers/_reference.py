@@ -26,7 +26,8 @@ class Comparison(NamedTuple):
 
 
 def _suffixes(hop: Hop) -> tuple[str, ...]:
-    return tuple(f"_{name}" for name in dict.fromkeys((hop.hop_type, hop.category)))
+    part = hop.extra.get("recognises") if hop.hop_type == "recognition" else None
+    return (f"_{hop.hop_type}", f"_{part}") if part in ("text", "object") else (f"_{hop.hop_type}",)
 
 
 @lru_cache(maxsize=256)
