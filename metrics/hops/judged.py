@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from punsuite.metrics.hops.findings import MISSING, Explanation, Finding, Verdict, likeness, statement
+from punsuite.metrics.hops.findings import MISSING, Explanation, Finding, likeness, statement
 from punsuite.metrics.judge import make_judge
 from punsuite.records import Hop
 
 
-def _finding(verdict: Verdict, hop: Hop, steps: Sequence[str]) -> Finding:
+def _finding(verdict: str, hop: Hop, steps: Sequence[str]) -> Finding:
     """The judge reads the whole reply and cites nothing, so the evidence is the step most like the reference."""
     if verdict == "missing":
         return MISSING
-    return Finding(verdict, (max(range(len(steps)), key=lambda place: likeness(steps[place], statement(hop))),))
+    closest = max(range(len(steps)), key=lambda place: likeness(steps[place], statement(hop)))
+    return Finding("present" if verdict == "present" else "contradicted", (closest,))
 
 
 class JudgeMatcher:

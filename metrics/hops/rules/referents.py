@@ -20,6 +20,7 @@ _NAMING = (
     "labelled",
     "labeled",
 )
+_PARTS = ("line", "part", "parts", "piece", "pieces", "portion", "section", "fraction", "spot", "slot", "level", "area")
 _REACH = 12
 
 
@@ -154,12 +155,14 @@ def antecedent(sentence: Sentence, place: int) -> Unit | None:
 def _figure_of_adjective(units: Sequence[Unit], cue: int) -> int | None:
     """As in "the top MAN", "MAN is at the top", "MAN (top)" and "the top word is MAN"."""
     noun = noun_after(units, cue + 1)
-    if noun is not None and units[noun].role in SPECIFIC:
+    if noun is not None and units[noun].role in SPECIFIC and units[noun].text not in _PARTS:
         return noun
     before = subject_in_clause(units, cue)
     if before is not None and units[before].role in (*SPECIFIC, "pronoun"):
         return before
-    after = None if at(units, cue - 1).text == "(" else subject_after(units, cue + 1)
+    after = (
+        None if at(units, cue - 1).text == "(" else subject_after(units, cue + 1 + (at(units, cue + 1).text in _PARTS))
+    )
     return subject_before(units, cue) if after is None else after
 
 
@@ -192,7 +195,9 @@ def _modified_noun(units: Sequence[Unit], cue: int) -> int | None:
         return None
     if "place" in senses and (units[noun].role in ("thing", "vague") or at(units, cue + 1).role == "det"):
         return noun if units[noun].role in ("name", "entity") else None
-    measures = units[cue].text.endswith(" of") and units[noun].role == "scenery"
+    measures = at(units, cue + 1).text in _PARTS[1:] or (
+        units[cue].text.endswith(" of") and units[noun].role == "scenery"
+    )
     return None if measures or ("count" in senses and units[noun].text == "lines") else noun
 
 

@@ -96,7 +96,7 @@ def _longest_bare_run(units: Sequence[Unit]) -> float:
         opens_clause = unit.text in (",", ";") and any(other.role == "verb" or other.quote for other in following)
         takes_quotation = unit.role == "verb" and following[0].quote
         glued = unit.role in _GLUE or unit.text in _OPERATORS or opens_clause or takes_quotation
-        run = 0 if glued else run + _weight(units, place)
+        run = 0 if glued or " the " in unit.text else run + _weight(units, place)
         longest = max(longest, run)
     return longest
 
@@ -127,11 +127,20 @@ def _has_verb(units: Sequence[Unit]) -> bool:
     )
 
 
+def _is_telegraphic(units: Sequence[Unit]) -> bool:
+    """Five words or more with nothing at all between them: no small word, mark, capital or quotation."""
+    words = [unit for unit in units if unit.role not in ("adverb", "adjective") and len(unit.text) > 1]
+    joined = any(u.role in (*_GLUE, "mark") or u.text in _OPERATORS or "the" in u.text.split() for u in units)
+    return len({unit.text for unit in words}) >= 5 and not joined and not any(u.named or u.quote for u in units)
+
+
 def is_salad(units: Sequence[Unit]) -> bool:
     clashes = _clashes(units)
     glue = sum(unit.role in _GLUE for unit in units)
     fluent = clashes < 1 and glue >= max(2, 0.15 * len(units))
     if _longest_bare_run(units) >= _LONGEST_BARE_RUN + 3 * fluent or _is_list_of_keywords(units):
+        return True
+    if _is_telegraphic(units):
         return True
     if not _has_verb(units):
         return clashes > (0.4 if glue else 0) or (

@@ -127,8 +127,10 @@ def _neighbour(
     for other in range(place + step, place + step * (_REACH + 2), step):
         unit, following = at(units, other), at(units, other + 1)
         modifies = unit.role == "word" and following.role in (*SPECIFIC, *GENERIC)
-        # A listed word that ends a list of nouns is a noun too: "copper or cobalt".
-        ends_list = nouns and "or" in joins and unit.role in ("cue", "verb") and following.role == "mark"
+        # The word that ends a list is of the list's kind: "copper or cobalt", "huge or middling".
+        ends_list = (
+            "or" in joins and following.role == "mark" and unit.role in (("cue", "verb") if nouns else ("word",))
+        )
         if unit.role in ("or", "and") or unit.text == "," or "guess" in unit.senses:
             joins.add({"mark": ",", "adverb": "maybe"}.get(unit.role, unit.role))
         elif ends_list or (is_peer(unit) and not modifies):

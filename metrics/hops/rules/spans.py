@@ -159,6 +159,8 @@ def _surely_named(tokens: Sequence[Token], start: int, written: bool) -> bool:
         return True
     if _role(tokens, start - 1) == "label":
         return _role(tokens, start) not in ("be", "prep", "and", "det", "relative", "modal", "verb", "aspect")
+    if not written and _role(tokens, start) == "verb" and _role(tokens, start - 1) in ("cue", "vague", "prep", "word"):
+        return True
     while not written and _role(tokens, start - 1) in ("cue", "adjective"):
         start -= 1
     return not written and start > 0 and tokens[start - 1].text in ARTICLES

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from punsuite.metrics.hops.rules.cast import Cast
+from punsuite.metrics.hops.rules.cast import ARTICLES, Cast
 from punsuite.metrics.hops.rules.phrases import Senses, longest_phrase, senses_of
 from punsuite.metrics.hops.rules.spans import answer_spans, entity_spans
 from punsuite.metrics.hops.rules.tokens import Token, singular
@@ -105,7 +105,17 @@ def _phrase(tokens: Sequence[Token], words: Sequence[str], start: int, limit: in
 
 
 def _mark_things(units: Sequence[Unit]) -> None:
-    """An unknown word that ends a noun phrase is a thing."""
+    """An unknown word that ends a noun phrase is a thing, and so is a verb in its place: "a face"."""
+    for place, unit in enumerate(units):
+        before = at(units, place - 1)
+        counted = "count" in before.senses and at(units, place + 1).role in ("mark", "be")
+        if (
+            unit.role == "verb"
+            and len(unit.senses) == 1
+            and unit.text.isalpha()
+            and (before.text in ARTICLES or counted)
+        ):
+            unit.role = unit.role if unit.text.endswith(("ed", "ing", "en")) else "word"
     head, in_phrase = None, False
     for unit in (*units, EDGE):
         if unit.role == "word" and in_phrase:

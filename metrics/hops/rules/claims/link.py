@@ -163,6 +163,8 @@ class Link:
             return None
         if self.manner not in manners and manners & _REORDERINGS and self.manner in (*_OPERATIONS, "sound"):
             return Stance.DIFFERS
+        if "unlike" in manners and self.manner == "sound":
+            return None if any(link.negated for link in links) else Stance.DENIES
         if self._is_negated(units[target], links):
             denied = {link.senses["link"] for link in links if link.negated}
             return Stance.DENIES if not denied or denied & {self.manner, "any"} else None
@@ -177,7 +179,8 @@ class Link:
         named = {unit.entity for unit in units}
         manners = {unit.senses.get("link") for unit in units}
         same_way = self.manner in manners or (len(self.sources) > 1 and not manners.isdisjoint(("join", "sound")))
-        if self.target in named or not named >= set(self.sources) or not same_way:
+        of_the_letters = self.manner in _REORDERINGS and at(units, 1).text == "letters"
+        if self.target in named or not (of_the_letters or named >= set(self.sources)) or not same_way:
             return False
         if self.clue and not self._names_sources(units):
             return False
@@ -186,7 +189,10 @@ class Link:
             if unit.senses.get("link") in (self.manner, "any", "sound") and not (unit.negated or unit.unasserted):
                 start = place + 1 + (at(units, place + 1).role == "prep")
                 # "The clock makes a noise" gives no word.
-                if is_foreign(head_at(units, start), self.cast) and at(units, start).text != "a":
+                result = head_at(units, start)
+                last_word = result is units[-1] and result.role in ("cue", "verb") and " " not in result.text
+                foreign = is_foreign(result, self.cast) or (last_word and result.text not in self.cast.known)
+                if foreign and at(units, start).text != "a" and "link" not in result.senses:
                     return True
         return False
 

@@ -85,7 +85,7 @@ class Placed:
     def _is_hedged(self, units: Sequence[Unit], cue: int, places: Sequence[int | None]) -> bool:
         said = units[cue].senses["rel"]
         members, alternatives = series(units, cue, lambda unit: "rel" in unit.senses and "needs" not in unit.senses)
-        rivals = [other for other in members if other.senses["rel"] != said and not other.negated]
+        rivals = [other for other in members if other.senses.get("rel") != said and not other.negated]
         if rivals and (alternatives or len(rivals) > 1):
             return True
         for place in places:

@@ -87,6 +87,8 @@ class Shown:
         of_relation = any(
             "rel" in other.senses and "needs" not in other.senses and other.negated for other in units[:place]
         )
+        if any(other.text in ("lack", "lacks", "lacking") for other in units[max(0, place - 2) : place]):
+            return Stance.DIFFERS
         if unit.negated and not of_relation:
             denial = at(units, place - 1).role == "not" or at(units, place - 2).role == "not"
             return Stance.DIFFERS if seen or denial else None

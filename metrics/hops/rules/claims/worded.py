@@ -20,6 +20,8 @@ def meanings(units: Sequence[Unit]) -> dict[int, object]:
     for place, unit in enumerate(units):
         if unit.role == "entity":
             found[place] = unit.entity
+        elif "pick" in unit.senses:
+            found[place] = unit.senses["pick"]
         elif unit.role == "cue" and (unit.trait or "rel" in unit.senses):
             found[place] = unit.trait or unit.senses["rel"]
         elif unit.role in _CONTENT or (unit.role == "verb" and len(unit.senses) == 1):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from punsuite.metrics.hops.rules.cast import name_of
+from punsuite.metrics.hops.rules.cast import Cast, name_of
 from punsuite.metrics.hops.rules.claims.shown import Shown
 from punsuite.metrics.hops.rules.claims.worded import Worded, meanings
 from punsuite.metrics.hops.rules.hop_forms.arrangement import placed, with_traits
@@ -29,13 +29,20 @@ def _shown(hop: Hop, record: Record) -> Requirement:
     return Requirement(cast, tuple(Shown(cast, number) for number in range(len(cast.entities))))
 
 
+def _meanings_of(answer: str, cast: Cast) -> frozenset[object]:
+    entity = cast.entity_named(name) if (name := name_of(answer)) else None
+    if entity is not None:
+        return frozenset([entity])
+    return frozenset(meanings(read_text(answer, replace(cast, answers=()))).values())
+
+
 def _worded(hop: Hop, record: Record) -> Requirement:
     """A hop of no known form. Where its sentence does not hold its answer, the whole sentence is the answer."""
     cast = record.cast(record.entities(hop))
     units = read_text(hop.reasoning or hop.question, cast)
     reference = tuple(meanings(units).values())
     forms = [form for form in hop.accepted if name_of(form) not in YES_OR_NO]
-    answers = [frozenset(meanings(read_text(form, replace(cast, answers=()))).values()) for form in forms]
+    answers = [_meanings_of(form, cast) for form in forms]
     if hop.reasoning and not any(answer and answer <= set(reference) for answer in answers):
         answers.append(frozenset(reference))
     negative = bool(hop.reasoning) and any(unit.role == "not" or "lack" in unit.senses for unit in units)

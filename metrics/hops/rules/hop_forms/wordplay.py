@@ -66,7 +66,8 @@ def linked(hop: Hop, record: Record) -> Iterator[Requirement]:
     if manner in ("remove", "swap"):
         # The letters may go unnamed, as in "without its first letter".
         sources = sorted(sources, key=lambda source: -len(source.key))[:1]
-    if manners or hop.hop_type == "linguistic":
+    only_lacks = any("lack" in unit.senses for unit in units) and manners <= {"remove"}
+    if (manners or hop.hop_type == "linguistic") and not only_lacks:
         yield _link(record, target, sources, manner, units)
 
 

@@ -37,7 +37,7 @@ rel=left: to/on/at? the? left hand? side? of, to/on its/their left, before, prec
 rel=left needs=ground: then, and then, plus, +, leads, then comes
 rel=right: to/on/at? the? right hand? side? of, to/on its/their right, after, follow, follows, preceded by, afterwards,
   comes/come/coming second/last/next
-rel=right needs=ground: following, trails, trailing
+rel=right needs=ground: on/at/to/onto the end of, following, trails, trailing
 rel=left place=left use=adjective: left, leftmost, left hand? side/edge/margin, left hand,
   to/on/at/towards the far? left hand? side/edge/margin?
 rel=right place=right use=adjective: right, rightmost, right hand? side/edge/margin, right hand,
@@ -119,7 +119,7 @@ colour=silver: silver, silvery
 turn=inverted: upside down, upsidedown, inverted, on its/their head/heads, topsy turvy, wrong way/side up, overturned,
   upended, upturned, rotate+/turn+/flip+ by/through? 180 degrees?, 180 degrees/degree rotation?, turn+/flip+ over,
   flip+ vertically, vertically flipped, flip+/turn+/rotate+ upside down, half a? turn, bottom side up
-turn=backwards: backwards, backward, reversed, in? reverse order?, from? right to left, back to front, reversal,
+turn=backwards: from the end, backwards, backward, reversed, in? reverse order?, from? right to left, back to front, reversal,
   wrong/other way round/around, opposite order/direction, from? last letter? to the? first, from? end to start/beginning
 turn=mirrored: mirrored, mirror image/writing/reflection, reflected, reflection, in a mirror, flip+ horizontally,
   horizontally flipped, flip+/mirror+ from? left to right

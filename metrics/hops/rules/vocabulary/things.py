@@ -13,7 +13,7 @@ mouse rat rodent, frog toad, turtle tortoise, snake serpent, monkey ape chimp ch
 crocodile alligator, ladybug ladybird lady_beetle, bird songbird sparrow, dove pigeon, duck mallard duckling,
 fish goldfish, bear teddy grizzly, eye eyeball, foot footprint, hand palm, mouth lip, tooth molar,
 man guy gentleman male,
-woman lady female, baby infant, child kid, boy lad, king monarch, ghost spirit phantom spook, skull skeleton,
+woman lady female, person man woman human, baby infant, child kid, boy lad, king monarch, ghost spirit phantom spook, skull skeleton,
 car automobile sedan auto, truck lorry, plane airplane aeroplane aircraft jet, boat ship sailboat vessel yacht,
 bicycle bike cycle, train locomotive, rocket spaceship spacecraft, taxi cab, bus coach,
 house home cottage, castle fortress palace, shop store, road street highway, door doorway, tent tepee,

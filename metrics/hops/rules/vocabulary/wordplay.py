@@ -10,7 +10,9 @@ link=sound role=aspect: no difference in sound/pronunciation, sound alikes, soun
   same/similar/identical sound/pronunciation as?, sound, sounds, pun/play/puns/plays on, pun for
 link=sound role=adjective: indistinguishable, homophonous, homophonic, phonetic
 link=sound role=adverb: phonetically, aloud, out loud, by ear, in speech
-link=anagram: anagram/anagrams of/for?, anagrammed, rearrange+, unscramble+, scramble+ up?, jumble+ up?, unjumble+,
+link=unlike: sound+ different/differently, pronounced differently, different sound/sounds/pronunciation/pronunciations
+link=anagram: made/formed/built/spelled from,
+  anagram/anagrams of/for?, anagrammed, rearrange+, unscramble+, scramble+ up?, jumble+ up?, unjumble+,
   shuffle+, reshuffle+, reorder+, mixed up?, mix/mixing up, sort+, untangle+, permute+, permutation, rearrangement,
   right/correct/proper/different/another/new/wrong order/sequence, in order, out of order, same letters, descramble+,
   swap+/move+/switch+ around, arrange+ correctly/properly/differently, muddled up?, reordering, unmix+,
