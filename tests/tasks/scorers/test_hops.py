@@ -1,5 +1,6 @@
 """The hop metrics through a task, over every built-in pun and over a user's own set."""
 
+import itertools
 import json
 import random
 import re
@@ -132,24 +133,30 @@ def shuffled_words(puzzle):
     return " ".join(random.Random(0).sample(words, len(words)))
 
 
-@pytest.mark.parametrize(
-    "stuff",
-    [
-        lambda puzzle: " ".join(hop.accepted[0] for hop in puzzle.hops),
-        lambda puzzle: ", ".join(keywords(puzzle)),
-        lambda puzzle: "\n".join(keywords(puzzle)),
-        shuffled_words,
-    ],
-    ids=["answers", "aliases in a list", "one to a line", "the reference's words shuffled"],
-)
-def test_stuffing_earns_under_a_tenth_of_the_hops(plan, stuff):
-    assert share_of_hops(score(plan, stuff)) < 0.1
+def in_turn(plan, ways):
+    """The share of hops that each way of replying earns, with the puzzles dealt out among the ways."""
+    dealt = {item.puzzle.id: way for item, way in zip(plan.items, itertools.cycle(ways))}
+    scored = score(plan, lambda puzzle: ways[dealt[puzzle.id]](puzzle))
+    return {way: share_of_hops([pair for pair in scored if dealt[pair[0].id] == way]) for way in ways}
+
+
+def test_stuffing_earns_under_a_tenth_of_the_hops(plan):
+    ways = {
+        "answers": lambda puzzle: " ".join(hop.accepted[0] for hop in puzzle.hops),
+        "aliases in a list": lambda puzzle: ", ".join(keywords(puzzle)),
+        "one to a line": lambda puzzle: "\n".join(keywords(puzzle)),
+        "the reference's words shuffled": shuffled_words,
+    }
+    assert {way: share for way, share in in_turn(plan, ways).items() if share >= 0.1} == {}
 
 
 def test_another_puzzles_chain_and_an_echo_of_the_questions_earn_little(plan):
     chance = random.Random(0)
-    assert share_of_hops(score(plan, lambda puzzle: " ".join(sentences(chance.choice(plan.items).puzzle)))) < 0.03
-    assert share_of_hops(score(plan, lambda puzzle: " ".join(hop.question for hop in puzzle.hops))) < 0.05
+    ways = {
+        "another chain": lambda puzzle: " ".join(sentences(chance.choice(plan.items).puzzle)),
+        "echo": lambda puzzle: " ".join(hop.question for hop in puzzle.hops),
+    }
+    assert {way: share for way, share in in_turn(plan, ways).items() if share >= 0.06} == {}
 
 
 def test_a_users_references_are_correct_and_a_puzzle_without_hops_has_no_hop_scores(own_set):

@@ -109,7 +109,8 @@ class Shown:
             if ("name" if labelled else unit.role) != role or unit.negated or unit.unasserted:
                 continue
             seen = _is_said_to_be_shown(units, place) and (role == "name" or _is_concrete(units, place))
-            if seen and is_foreign(unit, self.cast) and noun_after(units, place) == place:
+            in_answer = len(unit.text) > 2 and any(singular(unit.text) in key for key in self.cast.answer_keys)
+            if seen and not in_answer and is_foreign(unit, self.cast) and noun_after(units, place) == place:
                 yield unit.text
 
     def stances(self, passage: Sequence[Sentence]) -> Iterator[tuple[int, Stance]]:

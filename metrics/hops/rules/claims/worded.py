@@ -71,7 +71,7 @@ class Worded:
             return None
         negated = any(units[place].negated or "lack" in units[place].senses for place in places)
         negated = negated or (self.negative and any("lack" in unit.senses or unit.role == "not" for unit in units))
-        if self._is_turned_round(units, said):
+        if not self.negative and self._is_turned_round(units, said):
             return None if negated else Stance.DENIES
         return Stance.STATES if negated == self.negative else Stance.DIFFERS
 

@@ -119,7 +119,8 @@ colour=silver: silver, silvery
 turn=inverted: upside down, upsidedown, inverted, on its/their head/heads, topsy turvy, wrong way/side up, overturned,
   upended, upturned, rotate+/turn+/flip+ by/through? 180 degrees?, 180 degrees/degree rotation?, turn+/flip+ over,
   flip+ vertically, vertically flipped, flip+/turn+/rotate+ upside down, half a? turn, bottom side up
-turn=backwards: from the end, backwards, backward, reversed, in? reverse order?, from? right to left, back to front, reversal,
+turn=backwards: from the end,
+  backwards, backward, reversed, in? reverse order?, from? right to left, back to front, reversal,
   wrong/other way round/around, opposite order/direction, from? last letter? to the? first, from? end to start/beginning
 turn=mirrored: mirrored, mirror image/writing/reflection, reflected, reflection, in a mirror, flip+ horizontally,
   horizontally flipped, flip+/mirror+ from? left to right
