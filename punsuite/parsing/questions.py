@@ -37,7 +37,7 @@ _COMPARED_WITH = re.compile(r"\b(?:relative to|in relation to|compared (?:to|wit
 
 
 def question_in(prompt: str) -> str:
-    """The last question that `prompt` asks, or an empty string. A prompt about the whole puzzle asks for its solution."""
+    """The last question in `prompt`, or an empty string. A prompt about the whole puzzle asks for its solution."""
     if _ABOUT_SOLVING.search(prompt):
         return "What is the solution?"
     end = prompt.rfind("?")
