@@ -127,7 +127,7 @@ class Plan:
         )
 
     def _read(self, item: Item, reply: Reply, sample: Sample) -> Attempt:
-        expect = "choice" if item.options else item.fields.get("expect", self.spec.expect)
+        expect: Any = "choice" if item.options else item.fields.get("expect", self.spec.expect)
         *earlier, parsed = (
             parse_reply(each, expect=expect, options=item.options, prompt=sample.prompt)
             for each in (dialogue.unpack(reply) if self.spec.dialogue else [reply])
