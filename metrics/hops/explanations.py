@@ -63,9 +63,11 @@ def _steps(puzzle: Puzzle, response: str, parsed: ParsedReply) -> tuple[str, ...
     answer = parsed.answer
     if not answer or any(same_answer(answer, form) for form in (*puzzle.accepted, *parsed.steps)):
         return parsed.steps
+    if not parsed.steps and same_answer(response, answer):
+        return split_steps(response)
     opening = split_steps(response[: len(answer) + _MARKUP])[:1]
-    is_sentence = not parsed.steps or len(answer.split()) > 3
-    return opening + parsed.steps if opening and is_sentence and same_answer(opening[0], answer) else parsed.steps
+    was_taken = bool(opening) and len(answer.split()) > 3 and same_answer(opening[0], answer)
+    return opening + parsed.steps if was_taken else parsed.steps
 
 
 def read_explanation(puzzle: Puzzle, response: str, parsed: ParsedReply | None = None) -> Explanation:

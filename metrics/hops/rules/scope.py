@@ -85,7 +85,8 @@ def _unasserted(units: Sequence[Unit]) -> Iterator[Unit]:
         if "impression" in unit.senses and impression is None:
             impression = next(start for start, other in enumerate(units) if other.clause == unit.clause)
         unreal = unit.text == "if" and any(later.text in ("were", "was", "had") for later in units[place : place + 5])
-        doubting = doubting or unreal or unit.role == "unsure"
+        offers = unit.text == "either" and any(later.role == "or" for later in units[place + 1 :])
+        doubting = doubting or unreal or offers or unit.role == "unsure"
         if doubting:
             yield unit
 

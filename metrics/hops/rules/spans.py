@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from punsuite.metrics.hops.rules.cast import ARTICLES, Cast
 from punsuite.metrics.hops.rules.phrases import longest_phrase, senses_of
@@ -142,7 +143,7 @@ def _stands_as_noun(tokens: Sequence[Token], start: int, stop: int) -> bool:
     if start and (tokens[start - 1].text in _BEFORE_OBJECT or before == "verb"):
         return after in ("mark", "and", "or", "joint", "relative") or tokens[stop].text in ("+", "=", "in", "when")
     if _role(tokens, start) == "person":
-        return stop < len(tokens) and tokens[stop].text in ("is", "sits", "appears", "sounds", "stands", "+")
+        return stop < len(tokens) and tokens[stop].text in ("is", "sits", "appears", "sounds", "stands", "and", "+")
     if before in ("mark", "and", "or", "joint", "relative"):
         return after in ("mark", "and", "or", "be", "verb", "modal") or tokens[stop].text in ("sounds", "sound")
     return False
@@ -158,10 +159,20 @@ def _surely_named(tokens: Sequence[Token], start: int, written: bool) -> bool:
     if tokens[start].quote and written:
         return True
     if _role(tokens, start - 1) == "label":
-        return _role(tokens, start) not in ("be", "prep", "and", "det", "relative", "modal", "verb", "aspect")
+        is_subject = _role(tokens, start + 1) in ("be", "mark") and _role(tokens, start - 2) == "det"
+        return is_subject or _role(tokens, start) not in (
+            "be",
+            "prep",
+            "and",
+            "det",
+            "relative",
+            "modal",
+            "verb",
+            "aspect",
+        )
     if not written and _role(tokens, start) == "verb" and _role(tokens, start - 1) in ("cue", "vague", "prep", "word"):
         return True
-    while not written and _role(tokens, start - 1) in ("cue", "adjective"):
+    while not written and _role(tokens, start - 1) in ("cue", "adjective", "vague"):
         start -= 1
     return not written and start > 0 and tokens[start - 1].text in ARTICLES
 
@@ -176,6 +187,10 @@ def entity_spans(tokens: Sequence[Token], cast: Cast) -> dict[Span, int]:
             found.append((start, *name))
         start = name[0] if name else start + 1
     sure = {start for start, _, entity in found if _surely_named(tokens, start, cast.entities[entity].written)}
+    # Words that follow one another as they do in the reference are its words: "can D", "at tick".
+    for (first, stop, entity), (second, _, following) in pairwise(found):
+        if stop == second and following == entity + 1 and entity > 0 and cast.entities[entity].written:
+            sure |= {first, second}
     settled = {entity for start, _, entity in found if start in sure}
     words = [token.text for token in tokens]
     spans = {}

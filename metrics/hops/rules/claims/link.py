@@ -9,7 +9,7 @@ from punsuite.metrics.hops.rules.cast import Cast
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
 from punsuite.metrics.hops.rules.referents import antecedent, head_at
 from punsuite.metrics.hops.rules.scope import is_nominal, series
-from punsuite.metrics.hops.rules.units import GENERIC, Unit, at, is_foreign
+from punsuite.metrics.hops.rules.units import GENERIC, VERBS, Unit, at, is_foreign
 from punsuite.metrics.hops.rules.vocabulary.layout import IMPLIES
 
 # An operation on letters has to be named, or shown by giving the letters before and after.
@@ -138,12 +138,13 @@ class Link:
         rivals = [unit for unit in members if unit.entity is None and not unit.negated and not unit.right]
         return (alternatives and bool(rivals)) or sum(is_foreign(unit, self.cast) for unit in rivals) > 1
 
-    def _is_negated(self, target: Unit, links: Sequence[Unit]) -> bool:
+    def _is_negated(self, units: Sequence[Unit], target: Unit, links: Sequence[Unit]) -> bool:
         """ "Without B" negates nothing, and neither does "not spelled alike, but they sound alike"."""
         own = [link for link in links if link.clause == target.clause and link.senses["link"] != "remove"]
         affirmed = any(link.senses["link"] == self.manner and link.clause > target.clause for link in links)
         denied = bool(own) and all(link.negated for link in own) and not affirmed
-        return denied or (target.negated and self.manner != "remove")
+        verb_too = any(unit.role in VERBS and unit.negated and unit.clause == target.clause for unit in units)
+        return denied or (target.negated and (verb_too or self.manner != "remove"))
 
     def _changes_otherwise(self, units: Sequence[Unit], target: int) -> bool:
         """Whether the sentence changes other letters, or changes the target into the source."""
@@ -165,7 +166,7 @@ class Link:
             return Stance.DIFFERS
         if "unlike" in manners and self.manner == "sound":
             return None if any(link.negated for link in links) else Stance.DENIES
-        if self._is_negated(units[target], links):
+        if self._is_negated(units, units[target], links):
             denied = {link.senses["link"] for link in links if link.negated}
             return Stance.DENIES if not denied or denied & {self.manner, "any"} else None
         if self.manner in ("sound", "join") and len(self.sources) > 1 and is_misordered(units, self.sources):

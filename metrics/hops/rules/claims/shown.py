@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from punsuite.metrics.hops.rules.cast import Cast
 from punsuite.metrics.hops.rules.passage import Sentence, Stance
-from punsuite.metrics.hops.rules.referents import noun_after
+from punsuite.metrics.hops.rules.referents import arguments, noun_after
 from punsuite.metrics.hops.rules.scope import is_nominal, series
 from punsuite.metrics.hops.rules.tokens import singular
 from punsuite.metrics.hops.rules.units import SPECIFIC, Unit, at, is_foreign
@@ -33,6 +33,16 @@ def _said_absent(units: Sequence[Unit], place: int) -> bool:
     perceived = ("perceives" in verb.senses and "like" not in verb.text) or verb.text in ("there", "here")
     only_where = all(unit.role in ("det", "scenery", "prep", "word") for unit in rest)
     return verb.negated and (perceived or (verb.text in ("appear", "written", "in", "found") and only_where))
+
+
+def _is_landmark(units: Sequence[Unit], place: int) -> bool:
+    """Saying that MAN is not below BOARD still takes BOARD to be there."""
+    doubted = any("wide" in unit.senses for unit in units[:place])
+    cues = (
+        cue for cue in range(0 if doubted else place) if "rel" in units[cue].senses and "needs" not in units[cue].senses
+    )
+    terms = (arguments(units, cue) for cue in cues)
+    return any(ground == place and figure is not None and units[figure].role in SPECIFIC for figure, ground in terms)
 
 
 def _introduced_as_seen(units: Sequence[Unit], place: int) -> bool:
@@ -83,13 +93,9 @@ class Shown:
         seen = _introduced_as_seen(units, place)
         if _said_absent(units, place):
             return Stance.DENIES
-        # "MAN is not below BOARD" still takes BOARD to be there.
-        of_relation = any(
-            "rel" in other.senses and "needs" not in other.senses and other.negated for other in units[:place]
-        )
         if any(other.text in ("lack", "lacks", "lacking") for other in units[max(0, place - 2) : place]):
             return Stance.DIFFERS
-        if unit.negated and not of_relation:
+        if unit.negated and not _is_landmark(units, place):
             denial = at(units, place - 1).role == "not" or at(units, place - 2).role == "not"
             return Stance.DIFFERS if seen or denial else None
         members, alternatives = series(units, place, is_nominal)

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from punsuite.metrics.hops.rules.cast import Cast, Entity, Words, name_of
+from punsuite.metrics.hops.rules.cast import ARTICLES, Cast, Entity, Words, name_of
 from punsuite.metrics.hops.rules.passage import read_text
 from punsuite.metrics.hops.rules.phrases import senses_of
 from punsuite.metrics.hops.rules.tokens import Token, singular, tokenise, words_of
+from punsuite.metrics.hops.rules.units import Unit, at
 from punsuite.records import Hop, Puzzle
 
 _ASKS_FOR_A_TRAIT = re.compile(r"\W*(how|where|in which|is|are|does|do)\b|.*\b(colou?r|size|direction|font)\b", re.I)
@@ -116,6 +117,15 @@ class Record:
         same.sort(key=lambda entity: (entity.key != key, entity.written != written))
         return _without_traits(Entity((name, *same[0].names), same[0].written)) if same else Entity((name,), written)
 
+    def _is_a_thing(self, hop: Hop, units: Sequence[Unit], place: int) -> bool:
+        unit = units[place]
+        if unit.role == "word":
+            return unit.text in words_of(hop.question) and _could_be_noun(unit.text)
+        # A word that is generic or a verb elsewhere is a thing in "just in case" and "can of worms".
+        is_noun = at(units, place - 1).text in ARTICLES and at(units, place + 1).role in ("mark", "be")
+        listed = unit.role in ("aspect", "vague", "scenery") or (is_noun and unit.role in ("modal", "verb", "cue"))
+        return unit.role == "thing" or (listed and any(unit.text in answer for answer in self.empty_cast.answers))
+
     def entities(self, hop: Hop) -> list[Entity]:
         """The words and things that a hop's reference names, in its order, apart from the puzzle's answer."""
         text = hop.reasoning or hop.question
@@ -124,12 +134,9 @@ class Record:
             found.setdefault("".join(name), self._as_shown(name, True))
         for entity in self.shown:
             found.setdefault(entity.key, _without_traits(entity))
-        asked, answers = set(words_of(hop.question)), self.empty_cast.answers
-        for unit in read_text(text, self.cast(found.values())):
-            asked_about = unit.role == "word" and unit.text in asked and _could_be_noun(unit.text)
-            # A word that is generic elsewhere is a thing in "just in case".
-            in_answer = unit.role in ("aspect", "vague", "scenery") and any(unit.text in key for key in answers)
-            if unit.role == "thing" or asked_about or in_answer:
+        units = read_text(text, self.cast(found.values()))
+        for place, unit in enumerate(units):
+            if self._is_a_thing(hop, units, place):
                 found.setdefault(unit.text, self._as_shown((unit.text,), False))
         candidates = list(found.values())
         units = read_text(text, self.cast(candidates))

@@ -28,6 +28,7 @@ role=not: not, no, never, neither, nor, none, nothing, nowhere, without, rather 
   hardly, no longer, fail+ to, unable to, anything but, other than, far from being, by no means
 role=not wide=yes: false/untrue/wrong/incorrect that, not true that, not the case that, wrong/incorrect/mistake to,
   doubt/doubtful that?, deny that?, not think/believe that?, unlikely that, no evidence/sign/indication that
+role=not wide=yes: no way/chance that?, impossible that, not mean/say/claim that, not see that
 role=unsure: whether, unclear, unsure, uncertain, not sure/certain/clear, not tell/say/determine/decide/know/confirm,
   hard/difficult/impossible to tell/say/know, wonder+, suppose that, supposing, imagine, unless, no idea if/whether,
   check/see/ask/determine if, had it been, if it/they were/was/had, one of the following, any of
