@@ -58,7 +58,8 @@ def report(args, folder):
     measure("-m", "punsuite", "report", folder / "runs" / "few" / "model-0", "--output_path", page)
     print("\n| Models | Command | Seconds | CPU seconds | CPU ÷ parsing | Peak MB |\n|--:|---|--:|--:|--:|--:|")
     totals = []
-    for models, runs in {args.models * args.growth: folder / "runs", args.models: folder / "runs" / "few"}.items():
+    larger = {args.models * args.growth: folder / "runs"} if args.growth > 1 else {}
+    for models, runs in {args.models: folder / "runs" / "few", **larger}.items():
         results = {
             "parsing alone": measure("-c", PARSE_ONLY, runs),
             "leaderboard": measure("-m", "punsuite", "leaderboard", runs),
@@ -68,7 +69,7 @@ def report(args, folder):
             ratio = cpu / results["parsing alone"][1]
             print(f"| {models} | {name} | {seconds:.1f} | {cpu:.1f} | {ratio:.1f} | {megabytes:.0f} |", flush=True)
         totals.append(results["leaderboard"][1] + results["report"][1])
-    print(f"\n{args.growth} times the models took {totals[0] / totals[-1]:.1f} times the CPU.")
+    print(f"\n{args.growth} times the models took {totals[-1] / totals[0]:.1f} times the CPU.")
 
 
 def main():

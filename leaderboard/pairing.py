@@ -17,6 +17,7 @@ class Scores:
 
     ids: tuple[str, ...]
     subjects: tuple[str, ...]
+    golds: tuple[str, ...]
     values: np.ndarray
 
     @classmethod
@@ -25,12 +26,14 @@ class Scores:
         return cls(
             tuple(sys.intern(sample.id) for sample in kept),
             tuple(sys.intern(sample.subject) for sample in kept),
+            tuple(sys.intern(sample.gold or "") for sample in kept),
             np.array([sample.scores[metric] for sample in kept], dtype=float),
         )
 
     def only(self, ids: set[str]) -> Scores:
         kept = [index for index, name in enumerate(self.ids) if name in ids]
-        return Scores(tuple(self.ids[i] for i in kept), tuple(self.subjects[i] for i in kept), self.values[kept])
+        names, subjects, golds = (tuple(texts[i] for i in kept) for texts in (self.ids, self.subjects, self.golds))
+        return Scores(names, subjects, golds, self.values[kept])
 
 
 def paired(one: Scores, other: Scores) -> tuple[Scores, Scores]:

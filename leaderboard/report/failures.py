@@ -24,7 +24,7 @@ _RATES = {
 _MEANINGS = {
     "stock answer": "A stock answer is one that the model gave wrongly for 5% of the pictures, and at least three.",
     "near miss": "A near miss has a token F1 of 0.5 or more.",
-    "missed": "A missed hop is the first one that the explanation omits or contradicts.",
+    "missed": "A missed hop is the first one that the explanation omits or contradicts. Recognition here excludes text.",
 }
 
 
@@ -41,7 +41,8 @@ def diagnosis(evidence: Evidence) -> Section:
 
     hops = {label: causes for label, found in evidence.diagnoses.items() if (causes := found["first_failing_hop"])}
     columns = sorted({name for causes in hops.values() for name in causes}, key=group_order)
-    notes = [f"Of the puns missed. With every hop right, the failure is in {COMBINING} them. {ABSENT} is none."]
+    notes = [f"Of the puns missed. With every hop right, the failure is in {COMBINING} them."]
+    notes += [f"Recognition here excludes text. {ABSENT} is none."]
     first = exhibits(
         "first-failing-hop", "heat", Grid("The first hop that fails", "puns missed", hops, columns, notes=notes)
     )

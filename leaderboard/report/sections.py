@@ -160,6 +160,8 @@ def _paired_accuracy(evidence: Evidence, names: Mapping[str, str], plot: str) ->
     for one, other in pairs:
         label = one.marked_label if other.summary.complete else other.marked_label
         both, test = _paired_figures(evidence, one, other)
+        if not both:
+            continue
         figures[label] = dict(zip(names, both, strict=True))
         tests.append(test)
     grid = Grid(f"Accuracy: {' against '.join(names.values())}", "accuracy", figures, list(names))
@@ -181,6 +183,9 @@ def _same_puzzles(first: TaskBoard, second: TaskBoard) -> bool:
 def _paired_figures(evidence: Evidence, one: Row, other: Row) -> tuple[list[Figure], tuple[Figure, float] | None]:
     if one in evidence.tallies and other in evidence.tallies:
         first, second = paired(evidence.tallies[one].accuracy, evidence.tallies[other].accuracy)
+        # The set may have been edited between the two runs.
+        if first.golds != second.golds:
+            return [], None
         if first.ids:
             change = (second.values - first.values).tolist()
             difference = mean_interval(change, first.subjects, bounds=DIFFERENCE)._asdict()

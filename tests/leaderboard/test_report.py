@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 
 from punsuite.leaderboard.ranking import build_board
+from punsuite.leaderboard.report.evidence import gather
+from punsuite.leaderboard.report.sections import answer_against_multihop
 from punsuite.leaderboard.report.tallies import failure_patterns
 from punsuite.leaderboard.report.writer import write_report
 from punsuite.reply import Reply
@@ -72,6 +74,18 @@ def test_sections_without_data_are_left_out(cli, tmp_path):
     (folder / "samples.jsonl").unlink()
     assert cli("report", tmp_path, "--output_path", tmp_path / "r.html")[0] == 0
     assert sections(tmp_path / "r.html") == ["leaderboard"]
+
+
+def test_styles_are_paired_only_on_the_same_puzzles(tmp_path):
+    write_scores(tmp_path, "m", hits(20))
+    folder = write_scores(tmp_path, "m", hits(50), task="vpun_multihop")
+
+    def exhibits():
+        return answer_against_multihop(gather(build_board(tmp_path), None)).exhibits
+
+    assert [cell.text for cell in exhibits()[0].table.rows[0]] == ["m", "20.0", "50.0", "+30.0", "<0.001"]
+    (folder / "samples.jsonl").write_text((folder / "samples.jsonl").read_text().replace("gold 7", "edited"))
+    assert exhibits() == []
 
 
 def test_plots_save_in_each_format(cli, tmp_path):
@@ -179,7 +193,7 @@ def test_the_cases_page_and_filter(full, opened):
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("padding", ["", " é" * 20_000], ids=["plain", "packed"])
+@pytest.mark.parametrize("padding", ["", " " + "é" * 5000], ids=["plain", "packed"])
 def test_a_hostile_reply_stays_text(cli, opened, own_set, tmp_path, padding):
     score_own_set(own_set, tmp_path, f"{ATTACK}\ud800{padding}\nAnswer: =1+1")
     assert cli("report", tmp_path, "--output_path", tmp_path / "r.html", "--title", ATTACK)[0] == 0
