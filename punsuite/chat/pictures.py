@@ -87,6 +87,7 @@ class DataUrls:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
         self._recent: OrderedDict[str, Future[str]] = OrderedDict()
+        self._sizes: dict[str, int] = {}
 
     def __enter__(self) -> DataUrls:
         return self
@@ -95,13 +96,18 @@ class DataUrls:
         self._threads.shutdown(cancel_futures=True)
 
     def start(self, picture: Picture) -> Future[str]:
-        future = self._recent.pop(picture.digest, None) or self._threads.submit(data_url, picture)
-        held = sum(len(url.result()) for url in self._recent.values() if url.done() and not url.exception())
+        future = self._recent.pop(picture.digest, None) or self._threads.submit(self._make, picture)
+        held = sum(self._sizes.get(name, 0) for name in self._recent)
         if held > _RECENT_BYTES or len(self._recent) > 128:
             for _ in range((len(self._recent) + 1) // 2):
-                self._recent.popitem(last=False)
+                self._sizes.pop(self._recent.popitem(last=False)[0], None)
         self._recent[picture.digest] = future
         return future
+
+    def _make(self, picture: Picture) -> str:
+        url = data_url(picture)
+        self._sizes[picture.digest] = len(url)
+        return url
 
 
 def data_url(picture: Picture) -> str:

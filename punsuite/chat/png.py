@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 
 _RGBA, _GREY_ALPHA = 6, 4
-_BAND_BYTES = 1_000_000
+_BAND_BYTES = 8_000_000
 # What PNG's five row filters (none, sub, up, average, Paeth) turn an alpha of 255 into, in the first
 # pixel of a row and in the others. The top row has its own values, as it has nothing above it.
 _TOP_ROW = ((255, 255), (255, 0), (255, 255), (255, 128), (255, 0))
@@ -59,6 +59,12 @@ def _alpha_is_full(compressed: bytes, width: int, height: int, step: int) -> boo
         compressed = stream.unconsumed_tail
         if top == 0:
             expected[0] = _TOP_ROW[rows[0, 0]]
-        if (rows[:, step] != expected[:, 0]).any() or (rows[:, 2 * step :: step] != expected[:, 1:]).any():
+        if (rows[:, step] != expected[:, 0]).any():
             return False
+        for value in set(expected[:, 1].tolist()):
+            alike = rows if (chosen := expected[:, 1] == value).all() else rows[chosen]
+            # Folding whole rows together first is much faster than picking out every fourth byte.
+            bounds = [alike.max(0)] if value == 0 else [alike.max(0), alike.min(0)]
+            if any((bound[2 * step :: step] != value).any() for bound in bounds):
+                return False
     return True
