@@ -18,6 +18,7 @@ __all__ = ["DEVICE_SETTING", "Nli", "NliScores", "Pretrained", "batches", "load"
 DEVICE_SETTING = {"device": "where metric models run: cpu, cuda, cuda:1, mps (default: cuda if present, else cpu)"}
 
 _BATCH_TOKENS = 2048
+_MOST_PADDING = 0.2
 
 
 def require_model(name: str, setting: str, remedy: str = "") -> None:
@@ -78,7 +79,9 @@ def batches(lengths: Sequence[int], label: str, budget: int = _BATCH_TOKENS) -> 
     with tqdm(total=len(order), desc=label, unit="text", delay=2, leave=False, disable=None) as bar:
         start = 0
         while start < len(order):
-            group = order[start : start + max(1, budget // max(1, lengths[order[start]]))]
+            longest = max(1, lengths[order[start]])
+            group = order[start : start + max(1, budget // longest)]
+            group = [index for index in group if longest - lengths[index] <= max(2, longest * _MOST_PADDING)]
             yield group
             start += len(group)
             bar.update(len(group))
