@@ -10,6 +10,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
+from punsuite.data_builders.scenes.aliases import with_determiners
 from punsuite.data_builders.scenes.devices import NUMBERS, devices
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError, letters
 from punsuite.errors import InputError
@@ -66,7 +67,7 @@ def _pun(line: str, default_id: str, origin: str) -> Pun:
     answers = tuple(dict.fromkeys(" ".join(form.split()) for form in head.split(";") if form.strip()))
     if not bar or not answers:
         raise InputError(f"{origin}: expected `ANSWER | SCENE`, but found {line.strip()[:60]!r}")
-    pun = Pun(named[1] if named else default_id, answers, Node("row"), origin=origin)
+    pun = Pun(named[1] if named else default_id, with_determiners(answers), Node("row"), origin=origin)
     try:
         if any(unicodedata.category(char) == "Cc" for form in answers for char in form):
             raise SceneError("an answer has a control character in it")

@@ -78,6 +78,11 @@ def test_faults_of_a_file(text, problem):
         parse_puns(text)
 
 
+def test_inner_articles_and_possessives_may_vary():
+    assert labelled("fly in the ointment | in(fly, OINTMENT)").accepted[1:] == ("fly in ointment", "fly in an ointment")
+    assert {"egg on her face", "egg on the face"} < set(labelled("egg on your face | over(egg, face)").accepted)
+
+
 def test_a_picture_of_the_answer_is_not_a_pun():
     with pytest.raises(InputError, match="simply shows"):
         labelled("peanut | P~pea + nut")
