@@ -21,7 +21,7 @@ def _variants(form: str) -> Iterator[str]:
         yield " ".join(token for index, token in enumerate(tokens) if index not in places)
     for index in places:
         if tokens[index] in _POSSESSIVES:
-            others = (*_POSSESSIVES, "the")
+            others = [*_POSSESSIVES, "the"]
         else:
-            others = ("an" if tokens[index + 1][0] in "aeiou" else "a", "the")
+            others = ["an" if tokens[index + 1][0] in "aeiou" else "a", "the"]
         yield from (" ".join([*tokens[:index], other, *tokens[index + 1 :]]) for other in others)
