@@ -21,7 +21,13 @@ _FILLER = frozenset(
         "directly just placed positioned located"
     )
 )
-_COLOURS = frozenset(words("black white grey gray red orange yellow golden green blue purple pink brown and"))
+# How a thing looks, where the probe asks what it is.
+_LOOKS = frozenset(
+    words(
+        "black white grey gray red orange yellow golden green blue purple pink brown and "
+        "human single cute smiling large small little wooden"
+    )
+)
 
 
 def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle: Puzzle, reply: str = "") -> bool:
@@ -44,8 +50,8 @@ def _says(answer: str, form: str, hop: Hop) -> bool:
     if hop.hop_type == "recognition":
         # Elsewhere the question names two parties, and which of them the reply puts first is the point.
         idle |= {*words(hop.question), "in"} - {"or", "not"}
-        if hop.extra.get("recognises") == "object" and _COLOURS.isdisjoint(wanted):
-            idle |= _COLOURS
+        if hop.extra.get("recognises") == "object" and _LOOKS.isdisjoint(wanted):
+            idle |= _LOOKS
     if len(said) > 2 and said[-2] == "and" and len(said[-1]) == 1:
         del said[-2]
     # A lone letter may be one of those that the question asks for.

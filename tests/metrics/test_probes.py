@@ -26,6 +26,7 @@ def plan():
         (UPPER, "MAN BOARD", 0),
         (DRAWING, "The leftmost drawing shows a bee.", 1),
         (DRAWING, "A yellow and black cartoon bee", 1),
+        (DRAWING, "A cute little bee", 1),
         (DRAWING, "A bee or a wasp", 0),
         (DRAWING, "A leaf next to a bee", 0),
         (DRAWING, "It is not a bee.", 0),
