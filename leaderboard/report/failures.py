@@ -24,7 +24,7 @@ _RATES = {
 _MEANINGS = {
     "stock answer": "A stock answer is one that the model gave wrongly for 5% of the pictures, and at least three.",
     "near miss": "A near miss has a token F1 of 0.5 or more.",
-    "missed": "A missed hop is the first one that the explanation omits or contradicts. Recognition here excludes text.",
+    "missed": "A missed hop is the first that the explanation omits or contradicts. Recognition here excludes text.",
 }
 
 
