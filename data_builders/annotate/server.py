@@ -31,7 +31,7 @@ addEventListener("keydown", (event) => {
 
 def require_gradio() -> None:
     if importlib.util.find_spec("gradio") is None:
-        raise InputError("`punsuite annotate` needs Gradio; install it with: pip install 'punsuite[annotate]'")
+        raise InputError("`punsuite annotate` needs Gradio; in a clone of punsuite, run: pip install '.[annotate]'")
 
 
 def serve(desk: Desk, port: int | None = None) -> tuple[Any, str]:

@@ -4,7 +4,7 @@
   punsuite annotate rate runs --rater r1             # writes ratings.jsonl, for rubric and agreement
   punsuite annotate solve --subset mini              # writes human.jsonl, for score
 
-The page is served to this machine only. It needs Gradio: pip install 'punsuite[annotate]'
+The page is served to this machine only. It needs Gradio: in a clone, pip install '.[annotate]'
 """
 
 from __future__ import annotations

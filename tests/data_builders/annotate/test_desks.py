@@ -197,4 +197,4 @@ def test_without_gradio(cli, images, monkeypatch):
         importlib.util, "find_spec", lambda name, *rest: None if name == "gradio" else find(name, *rest)
     )
     status, _, errors = cli("annotate", "label", images)
-    assert (status, "punsuite[annotate]" in errors) == (2, True)
+    assert (status, ".[annotate]" in errors) == (2, True)
