@@ -80,6 +80,6 @@ METRICS: dict[str, MetricFunction] = {
     "vpun_roscoe": _against_record("roscoe", "roscoe_reasoning_alignment"),
     "vpun_bertscore": _against_record("bertscore", "bertscore"),
     "vpun_bleurt": _against_record("bleurt", "bleurt"),
-    "vpun_judge": _against_record("judge", "judge_equivalent"),
+    "vpun_judge": _against_record("judge", "judge_accuracy"),
     "vpun_rubric": _against_record("rubric", "rubric"),
 }
