@@ -78,7 +78,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 def _with_underscores(arguments: Sequence[str]) -> list[str]:
     """Flags are declared in lmms-eval's spelling (`--output_path`); hyphens work too."""
-    spelled = []
+    spelled: list[str] = []
     for index, argument in enumerate(arguments):
         if argument == "--":
             return [*spelled, *arguments[index:]]

@@ -68,7 +68,11 @@ def _quiet_lmms_eval() -> None:
     from loguru import logger
 
     logger.remove()
-    logger.add(lambda line: sys.stderr.write(line), level=os.environ.get("VERBOSITY", "WARNING"), format="{message}")
+    logger.add(
+        lambda line: print(line, end="", file=sys.stderr),
+        level=os.environ.get("VERBOSITY", "WARNING"),
+        format="{message}",
+    )
 
 
 def _load(choice: ModelChoice, output: Path) -> Any:
