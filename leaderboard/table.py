@@ -87,8 +87,8 @@ def to_markdown(tables: Iterable[Table]) -> str:
 
 def _markdown_table(table: Table) -> str:
     def text(cell: Cell) -> str:
-        # Details are our own figures, and brackets with no target after them are no link.
-        return f"{markdown_text(cell.text)} {cell.detail}".strip()
+        # Numbers and details are our own text, in which neither "<0.001" nor "[1.0, 2.0]" is markup.
+        return f"{markdown_text(cell.text) if cell.number is None else cell.text} {cell.detail}".strip()
 
     lines = [[markdown_text(name) for name in table.header], *([text(cell) for cell in row] for row in table.rows)]
     widths = [min(60, max(3, *map(len, column))) for column in zip(*lines, strict=True)]
