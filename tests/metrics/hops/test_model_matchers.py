@@ -49,13 +49,10 @@ def test_the_matcher_is_part_of_the_signature():
 
 
 @pytest.mark.model
-def test_a_real_nli_model_tells_a_paraphrase_from_its_reverse():
-    replies = [
-        (STEPS[0], "The word MAN is on top of the word BOARD."),
-        (STEPS[0], "The word MAN is below the word BOARD."),
-    ]
-    attempts = [attempt(steps) for steps in (*replies, ("The answer is man overboard.",), ())]
-    right, reverse, *bare = scored(HopScorer({"hop_matcher": "nli"}), *attempts)
-    assert (right.outcome, right.hops[1]["evidence"]) == ("correct + correct", replies[0][1])
-    assert reverse.outcome == "correct + incorrect"
+def test_a_real_nli_model_tells_a_paraphrase_from_a_denial():
+    paraphrase, denial = "The word MAN is on top of the word BOARD.", "The word MAN is not above the word BOARD."
+    replies = [(STEPS[0], paraphrase), (denial,), ("The answer is man overboard.",), ()]
+    right, denied, *bare = scored(HopScorer({"hop_matcher": "nli"}), *map(attempt, replies))
+    assert (right.outcome, right.hops[1]["evidence"]) == ("correct + correct", paraphrase)
+    assert not denied.hops[1]["present"]
     assert [sample.scores["hop_score"] for sample in bare] == [0, 0]

@@ -22,10 +22,11 @@ def test_each_development_sentence_gets_its_verdict(puzzle, replies):
     assert wrong == {}
 
 
-def test_the_default_matcher_agrees_with_the_sample_pairs(cases):
-    pairs = read_pairs(cases / "hop-pairs.jsonl")
+@pytest.mark.parametrize("name", ["cases/hop-pairs.jsonl", "metrics/hops/sentences/development-pairs.jsonl"])
+def test_the_default_matcher_agrees_with_labelled_pairs(cases, name):
+    pairs = read_pairs(cases.parent / name)
     agreed = [(found == "present") == pair.present for pair, found in zip(pairs, verdicts(pairs, {}), strict=True)]
-    assert len(agreed) > 50 and sum(agreed) >= 0.9 * len(agreed)
+    assert len(agreed) > 50 and sum(agreed) >= 0.98 * len(agreed)
 
 
 def test_trying_every_animal_in_turn_earns_nothing():

@@ -70,7 +70,10 @@ def _is_marked(tokens: Sequence[Token], place: int) -> bool:
     token = tokens[place]
     labelled = place > 1 and tokens[place - 1].text in _LABELS and tokens[place - 2].text == "the"
     uncommon = not senses_of(token.text) or token.text.isdigit() or len(token.text) == 1
-    return token.named or (token.is_word and (bool(token.quote) or (labelled and uncommon)))
+    opens_with_article = token.text in ARTICLES and (place == 0 or tokens[place - 1].quote != token.quote)
+    return token.named or (
+        token.is_word and ((bool(token.quote) and not opens_with_article) or (labelled and uncommon))
+    )
 
 
 def _marked_names(tokens: Sequence[Token]) -> Iterator[Words]:
