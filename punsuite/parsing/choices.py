@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -15,10 +16,10 @@ from punsuite.parsing.sentences import Sentence
 
 _LETTER = re.compile(
     r"(?<!\w)[(\[]([A-Za-z])[)\]]|\b(?i:option|choice|answer|letter(?= [A-Z] is (?:the )?(?:correct"
-    r"|right)))[: ]{1,2}\**([A-Z])\b"
+    r"|right)(?! (?:above|below|beside|next|of|in|on|under|over)\b)))[: ]{1,2}\**([A-Z])\b"
     r"|\*\*([A-Z])[.)]?\*\*|(?:^|(?<=[ *]))([A-Z])\)|^\**([A-Z])(?:[.:,]|\W*$| [-–—] | (?=is |because |seems |fits ))"
     r"|\b(?:it is|it['’]s|It is|It['’]s|be|choose|pick|select|with|say|[Ss]o|[Tt]herefore,?|or) ([A-Z])(?=[.,!;]|$"
-    r"| because| or )"
+    r"| because| or )|\b(?:think|believe)(?: that)? ([A-Z])(?= is (?:the )?(?:correct|right|best)\b)"
 )
 _LEADING_LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[*\"'(\[{]{0,4}([A-Z](?=$|[^\w'’ -]| [-–—(\"“]| (?:because|as|since|is|which)\b)"
@@ -33,6 +34,7 @@ _REJECTED_BEFORE = re.compile(
 _REJECTED_AFTER = re.compile(
     r"[^.;()]{0,40}?(?:\b(?:is|are|does|do|would|can)(?: ?not|n['’]t)\b|\b(?:wrong|incorrect|unrelated|unlikely)\b)"
 )
+_CONCEDED = re.compile(r"\b(?:(?:al)?though|while) \W{0,3}$", re.IGNORECASE)
 _ENDORSED = re.compile(r"\b(?:correct|best|right one|fits|matches|so|therefore|thus|choose|pick|go with)\b", re.I)
 _NONE_OF_THEM = re.compile(r"\bnone of the\b|\bnot (?:listed|among|one of)\b|not match any", re.IGNORECASE)
 _YES = r"yes|yeah|yep|true|correct|affirmative"
@@ -55,8 +57,8 @@ def choice_of(value: str, options: Sequence[str]) -> str | None:
     """The letter that a committed answer names, by the letter or by the whole text of one option."""
     letters = letters_for(options)
     bare = tidy(value)
-    if len(bare) == 1 and bare in letters:
-        return bare
+    if len(bare) <= 3 and (narrow := tidy(unicodedata.normalize("NFKC", bare))) in tuple(letters):
+        return narrow
     leading = None if names_several(value[:24]) else _LEADING_LETTER.match(value)
     letter = leading[1].upper() if leading and leading[1].upper() in letters else None
     if exact := _only(options, lambda option: option.strip() == value.strip().removesuffix(".")):
@@ -122,12 +124,14 @@ def _quantity_named(sentence: str, options: Sequence[str]) -> str | None:
 
 
 def _unrejected(text: str) -> list[str]:
-    return [
-        found[found.lastindex or 0].upper()
+    kept = [
+        found
         for found in _LETTER.finditer(text)
         if not _REJECTED_BEFORE.search(text[max(0, found.start() - 24) : found.start()])
         and not _REJECTED_AFTER.match(text, found.end())
     ]
+    favoured = [found for found in kept if not _CONCEDED.search(text[max(0, found.start() - 24) : found.start()])]
+    return [found[found.lastindex or 0].upper() for found in favoured or kept]
 
 
 def _option_named(text: str, options: Sequence[str]) -> str | None:

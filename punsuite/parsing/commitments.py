@@ -6,19 +6,35 @@ import re
 from dataclasses import dataclass, replace
 
 from punsuite.parsing.cleaning import even_spacing
+from punsuite.parsing.conclusions import PHRASE, PUZZLE
 from punsuite.parsing.declining import gives_up, refuses
 from punsuite.parsing.finding import Finding, Rank, last_commitment
 from punsuite.parsing.layout import is_description
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS
 from punsuite.parsing.markers import enclosed, group_end, labelled
-from punsuite.parsing.phrases import answer_part, is_placeholder, leading_phrase, lists_guesses, tidy, total_of
+from punsuite.parsing.phrases import (
+    DELIMITED,
+    answer_part,
+    is_placeholder,
+    leading_phrase,
+    lists_guesses,
+    tidy,
+    total_of,
+)
 from punsuite.parsing.prose import stated
 from punsuite.parsing.questions import is_closed, is_enumeration, short_answer
 from punsuite.parsing.sentences import Sentence, sentences
-from punsuite.parsing.sloppy_json import documents
+from punsuite.parsing.sloppy_json import Document, documents
 from punsuite.parsing.structured import has_reasoning, json_finding, json_reasoning
 
 _ANNOUNCED = re.compile(r"\b(?:answer|solution)(?: is:?| \w+ be:?|:)\s$", re.IGNORECASE)
+_GLOSS = re.compile(r"(?<=\w) \((?:(?:the|an?|as in|from|meaning|sounds like) [^()]+|[^()+]+\+[^()]+)\)$")
+_INTRODUCTION = re.compile(
+    r"^(?:<[\w ]{1,20}>:? (?=\w)|[Pp]robably,? (?!not\b|so\b)|I (?:think|believe) it(?: is|['’]s) (?=\S+ \S|[\"“*])"
+    rf"|(?:(?:It|This)(?: is|['’]s)|The (?:{PHRASE}|{PUZZLE} means)) (?=(?:{DELIMITED})\W*$))"
+)
+# In {{{Mission: Impossible}}} the braces mark an answer, and the colon is no JSON.
+_ANSWER_BRACES = re.compile(r"(?:\{\{|\\(?:boxed|text\w{0,2}))\{[^\"'“{}\n:]{1,40}:[^{}\n\"]{1,100}\}")
 
 
 @dataclass(frozen=True)
@@ -44,7 +60,7 @@ def body_of(text: str) -> Body:
             continue
         if only_texts and isinstance(value, list) and len(value) == 1:
             value = {"answer": value[0]}
-        if document.start < position:
+        if document.start < position or _is_marked_answer(text, document):
             continue
         before = text[position : document.start].rstrip("{")
         if _ANNOUNCED.search(before[-40:]) and not json_finding(value, 0) and not has_reasoning(value):
@@ -62,6 +78,11 @@ def body_of(text: str) -> Body:
         position, cut = document.stop, not document.closed
     flat = "".join([*pieces, text[position:].lstrip("} ") if pieces else text])
     return Body(flat, sentences(flat), fields, bool(pieces), cut)
+
+
+def _is_marked_answer(text: str, document: Document) -> bool:
+    marked = _ANSWER_BRACES.search(text, max(0, document.start - 7), min(document.stop, document.start + 150))
+    return bool(marked) and not json_finding(document.value, 0) and not has_reasoning(document.value)
 
 
 def raw_findings(body: Body) -> list[Finding]:
@@ -92,13 +113,13 @@ def as_phrase(finding: Finding, prompt: str, question: str) -> Finding | None:
     if lists_guesses(raw) and finding.rule != "braces":
         return replace(finding, answer=None, rule="hedge")
     if finding.rule in ("boxed", "braces"):
-        return replace(finding, answer=total_of(raw) or tidy(raw))
+        return replace(finding, answer=total_of(raw) or _GLOSS.sub("", tidy(raw)))
     return _unwrapped(finding, even_spacing(raw[: 5 * MAX_ANSWER_CHARS]), question)
 
 
 def _unwrapped(finding: Finding, value: str, question: str) -> Finding | None:
     """Models often put a whole sentence where the answer belongs."""
-    value = re.sub(r"^<[\w ]{1,20}>:? (?=\w)", "", value)
+    value = _INTRODUCTION.sub("", value)
     if len(value.split()) > 2 and not leading_phrase(value):
         parts = sentences(value)
         inner = last_commitment([*enclosed(value), *stated(parts, -1)], value)

@@ -21,9 +21,12 @@ NO_VALUE = re.compile(
     r"(?:not|also|often|usually|commonly|typically|related|based|derived|formed|made (?:up )?(?:of|from|by)|hidden in"
     r"|used|written|shown|spelled|found|represented|associated|connected|supposed|meant|asking|likely|unclear|unknown"
     r"|obvious|correct|incorrect|as follows|that|something|someone|to be|about|because|obtained|created|depicted|being"
+    r"|on (?:the (?:word|phrase|name)s?|[\"“*]+\w+)"
     r"|similar|less|more (?:likely|of)|possible|of|up the|sense|it clear|open to|either"
     r"|placed|located|printed|displayed|a bit|quite|very|one of|an? (?:visual|clever|common|popular|well-known))\b"
     r"(?! (?:my cup|so fast|on your life))"
+    r"|(?:most|widely) (?:commonly|often|used|known)\b|\w+ (?:words|letters) long\b"
+    r"|(?:in|from) the (?:\w+ )?(?:placement|position|arrangement|layout|sound|way|fact) (?:of|that|the)\b"
     r"|(?:an?|the) (?:\w+ ){0,2}(?:play on|pun|combination|reference|word|phrase|name|type of|idiom|clue|hint|term"
     r"|representation|homophone|metaphor|rebus)(?: |$)(?!(?:to the wise|in edge))|.*\b(?:category|related to|that \w+s"
     r"|(?:in|of|on|from|with) (?:the|this) (?:image|puzzle))\b|(?:an?|the) \w+ (?:that|with a|which|known|named)\b"
@@ -44,18 +47,22 @@ _YIELDS = (
     r"|interpreted as|becomes?|representing|suggesting|spelling|sounds? like|leads? to|results? in|we have|arrive at)"
 )
 _NAMING = rf"(?:the|an?) (?:[\w-]{{1,14}} ){{0,2}}?{PHRASE}"
+_PUN_ON = r"\b(?:[Ii]t|[Tt]his)(?: is|['’]s) a (?:visual )?pun (?:on|for)(?! words| the (?!word |phrase ))"
 _NAMES = re.compile(
     rf"\b{_NAMING} \w|\b(?:[Tt]his|It) (?:spells|reads|stands for|represents|makes|forms) "
-    r"|which (?:gives us|spells) | (?:->|→) "
+    rf"|which (?:gives us|spells) | (?:->|→) |{_PUN_ON}"
 )
 _QUOTED_RESULT = re.compile(
     rf"(?:(?P<named>\b{_NAMING})|(?<!which )\b(?:is|it['’]s)|\b(?!means){_YIELDS}(?: the (?:word|name|term))?|=|→|->"
-    rf"|\b(?:play|pun) (?:on|for)(?: the (?:word|name))?|\b(?:so|hence|thus))[:,]? (?P<value>{DELIMITED})(?! ?\+)",
+    rf"|\b(?:play|pun)(?: is)? (?:on|for)(?: the (?:word|name))?|\b(?:is|it['’]s) (?:actually|really)"
+    rf"|^(?:it|this)(?:(?: is|['’]s) a reference to| refers to| looks like| means)"
+    rf"|\b(?:so|hence|thus))[:,]? (?P<value>{DELIMITED})(?! ?\+)",
     re.IGNORECASE,
 )
 _BARE_RESULT = re.compile(
     r"(?:\b(?:makes?|forms?|gives?(?: us)?|spells?(?: out)?|(?:we|you) get|reads?(?: as)?|stands? for|represents?"
-    rf"|so it(?: is|['’]s))|=|→|->):? (?:{_NAMING}:? |the word )?(?P<value>(?=\D)[\w'’ -]{{1,50}})[.!]?$",
+    rf"|so it(?: is|['’]s))|{_PUN_ON}|=|→|->):? (?:{_NAMING}:? |the word )?"
+    rf"(?P<value>(?=\D)[\w'’ -]{{1,50}})[.!]?$",
     re.IGNORECASE,
 )
 

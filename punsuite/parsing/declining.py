@@ -32,6 +32,8 @@ _GIVING_UP = re.compile(
     r"(?:(?:sorry|honestly|hmm+|unfortunately),? (?:but )?)?"
     r"(?:(?:I (?:really )?(?:do not|don['’]t) know|(?:I(?:['’]m| am) )?(?:not (?:\w+ )?(?:sure|certain)|unsure)"
     r"|I have no (?:idea|clue))(?:\W*$| (?:what|which|of|about|how|the answer)\b)"
+    r"|the (?:answer|solution) (?:is (?:unclear|unknown|uncertain|not (?:clear|obvious|apparent))\b|depends on"
+    r"|can ?not be determined)"
     r"|(?:no answer|n/a|idk|unclear|unanswerable|not enough information)\W*$"
     rf"|(?:{_CANNOT}|cannot|can['’]t|unable to) (?:be )?(?:tell(?:\W*$| (?:which|what|from))|determine|decide|figure"
     r"|work out|make out|say (?:which|what|for))"

@@ -12,6 +12,7 @@ from enum import IntEnum
 class Rank(IntEnum):
     """How firmly a reply commits."""
 
+    REMARKED = 0  # This phrase is common in films.
     HINTED = 1  # a bold phrase, or a short last line
     GUESSED = 2  # One possible answer is X.
     CONCLUDED = 3  # Together they make X.

@@ -30,11 +30,13 @@ _OTHER_LABEL = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(rf"{_EMPHASIS}{_QUALIFIER}answer{_EMPHASIS}", re.IGNORECASE)
+_TABLE_ROW = re.compile(rf"\| ?{_HEADING.pattern} ?\| ?(?=[^|]+\|$)", re.IGNORECASE)
 _NOT_THE_ANSWER = re.compile(
     r"\b(?:alternat\w{1,4}|another|other|wrong|incorrect|example|previous|second|of|for|behind|with|to"
     r"|format:?) \W{0,2}$",
     re.IGNORECASE,
 )
+_EXPLAINING = re.compile(r"\W{0,4}(?:here(?:['’]s| is) )?(?:why|how(?! about)) [\w'’ ]{1,40}", re.IGNORECASE)
 _TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", re.IGNORECASE)
 _NEXT_FIELD = re.compile(r"[,;|]? \W{0,2}(?:reasoning|reason|explanation|confidence|steps)\W{0,2}:", re.IGNORECASE)
 
@@ -104,6 +106,10 @@ def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
             if parts[index].listed and index + 1 < len(parts) and parts[index + 1].listed:
                 continue
             value, start = parts[index].text, parts[index].start
+        elif sentence.text.startswith("|"):
+            if index + 1 < len(parts) and re.match(r"\| ?:?-", parts[index + 1].text):
+                continue  # the head of a column
+            value = value.rstrip("| ")
         value, stop = _with_short_sentences(value, parts, index)
         unfinished = stop == length and not is_finished(value) and not is_explained(value)
         yield Finding(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)
@@ -113,11 +119,13 @@ def find_label(sentence: str) -> tuple[Rank, int] | None:
     """How firm the sentence's answer label is, and where the value starts."""
     if _HEADING.fullmatch(sentence):
         return Rank.MARKED, len(sentence)
+    if row := _TABLE_ROW.match(sentence):
+        return Rank.MARKED, row.end()
     if not _MAY_SEPARATE.search(sentence):
         return None
     if other := _OTHER_LABEL.match(sentence):
         return Rank.NAMED, other.end()
-    if not (label := _LABEL.search(sentence)):
+    if not (label := _LABEL.search(sentence)) or _EXPLAINING.fullmatch(sentence, 0, label.start()):
         return None
     before = sentence[max(0, label.start() - 20) : label.start()]
     quotes = quoted_spans(sentence[: label.end() + 150])

@@ -181,7 +181,7 @@ def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut
     """A letter, a verdict or a number: from a commitment if there is one, else from the reply as a whole."""
     readers: dict[str, Callable[[str], str | None]] = {
         "choice": lambda value: choices.choice_of(value, options),
-        "yes_no": choices.verdict_of,
+        "yes_no": lambda value: choices.verdict_of(value) or choices.verdict_of(tidy(value)),
         "number": numbers.number_of,
     }
     findings = []

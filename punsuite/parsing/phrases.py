@@ -22,10 +22,11 @@ _ALTERNATIVE = re.compile(
 )
 _JOINED = re.compile(r" ?(?:\+|=|→|->|plus\b)")
 _EXPLANATION = re.compile(
-    r"(?<=\S)(?:,? (?:because|which (?:is|means|sounds|refers|stands|can|could|fits|would))\b(?= \S+ \S)"
+    r"(?<=\S)(?:,? (?:(?<![Jj]ust )because|which (?:is|means|sounds|refers|stands|can|could|fits|would))\b(?= \S+ \S)"
     r"|[,;] (?:which|since|as(?! \w+ as\b)|meaning|i\.e\.|referring|representing|indicating|based on|derived|formed"
     r"|a (?:play|pun|common|popular|famous|type|reference)|an idiom|given|due to|(?:al)?though|where the|with the"
-    r"|but I)\b|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the"
+    r"|but I|I (?:think|believe|guess)(?=\W*$))\b|: the (?:words?|letters?|image|picture) (?=\S+ \S)"
+    r"|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the"
     r"|it) \w+ (?:is|are|shows)\b)"
 )
 _APPOSITION = re.compile(r", (?:an?|the|and (?:the|it|this)|both|who|so|not|from|with) | (?:since|based on|due to) ")

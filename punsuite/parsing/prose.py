@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from punsuite.parsing.conclusions import NO_VALUE, PHRASE, PUZZLE, conclusion
 from punsuite.parsing.finding import Finding, Rank
@@ -20,11 +21,16 @@ _ABOUT = (
     r"(?: (?:to|for|of|in|here|that|which|we|you|I|being|based|shown|\w{3,12}ed|fitting|matching)\b"
     r"(?:(?! (?:and|but|so|because) )[^.:;!?]){0,70}?)?"
 )
+_ANSWER = r"(?:answers?|solution|(?:my|best|final) (?:guess|choice))"
 _CUES = (
-    (Rank.STATED, re.compile(rf"\b(?:answers?|solution|(?:my|best|final) (?:guess|choice)){_ABOUT}{_VERB}", re.I)),
+    (Rank.STATED, re.compile(rf"\b{_ANSWER}{_ABOUT}{_VERB}", re.I)),
     (
         Rank.STATED,
-        re.compile(r"\b(?:I(?:['’]ll| will|['’]d| would)? (?:go with|choose|pick|settle on)|answer(?= [\"“*]))", re.I),
+        re.compile(
+            r"\b(?:I(?:['’]ll| will|['’]d| would)? (?:go with|choose|pick|settle on)|I(?:['’]m| am) going with"
+            r"|answer(?= [\"“*]))",
+            re.I,
+        ),
     ),
     (Rank.NAMED, re.compile(rf"\b{PHRASE}{_ABOUT}{_VERB}", re.I)),
     (
@@ -33,6 +39,9 @@ _CUES = (
             r"\b(?:rebus|puzzle|riddle|pun) (?:\w{2,9}ly |that )?(?:represents|stands for|spells(?: out)?)", re.I
         ),
     ),
+    (Rank.CONCLUDED, re.compile(rf"\bthe (?:best|closest) (?:fit|match|reading|interpretation){_VERB}", re.I)),
+    (Rank.GUESSED, re.compile(r"^(?:I(?:['’]d| would) (?:say|guess)(?! (?:that|it|this|the|so)\b)|That would be)")),
+    (Rank.GUESSED, re.compile(r"^(?P<unsure>Could it be|Is it)(?= [\"“*])")),
     (Rank.GUESSED, re.compile(rf"\b[Tt]he \w+{_ABOUT} is (?:most )?(?:likely|probably)(?= [A-Z\"“'])")),
     (
         Rank.GUESSED,
@@ -52,19 +61,21 @@ _CUES = (
 )
 _HAS_CUE = re.compile(
     r"answer|solution|guess|choice|phrase|idiom|expression|saying|pun|proverb|word|rebus|puzzle|riddle|possib|candidate"
-    r"| be\b|either|likely|probably|maybe|perhaps|\bi\b"
+    r"| be\b|best|closest|is it|either|likely|probably|maybe|perhaps|\bi\b"
 )
 _TRAILING_CUE = re.compile(
     rf"({DELIMITED}),? (?:which )?(?:{_FIRM}|(?P<unsure>{_UNSURE})|as) (?:the|my|our|an?) (?:\w{{1,12}} ){{0,2}}"
     r"(?:answer|solution|guess)\b"
 )
 _BARE_TRAILING_CUE = re.compile(
-    r"(?:(?:So|Thus),? )?(?!Th(?:is|at) |Here |It |What )([^,]{1,60}) is (?:the|my) (?:\w+ )?answer\W*$"
+    r"(?:(?:So|Thus),? )?(?!Th(?:is|at) |Here |It |What )([^,]{1,60}) is (?:the|my) (?:\w+ )?"
+    r"(?:answer|solution|phrase)(?: shown| here)?\W*$"
 )
 _LEAD_IN = re.compile(
     rf"[:,]?(?:\*\*)?(?: |$)(?:{_ADVERB},? |possibly |perhaps )?"
+    r"(?:going to be |(?:just|(?:meant|supposed) to be) (?=[\"“*]))?"
     rf"(?:(?:the|an?) (?:[\w-]{{1,14}} ){{0,2}}?(?:{PHRASE}|word|term|name|title|letter|(?:town"
-    rf"|city) of)[:,]? (?!of |that |for ))?",
+    rf"|city) of)[:,]? (?!of |that |for |(?<=pun )on ))?",
     re.IGNORECASE,
 )
 _NOT_BUT = re.compile(r"not [^,;]{1,60}?,? but (?:rather )?")
@@ -75,9 +86,22 @@ _MAY_OPEN_AN_IDIOM = re.compile(
 )
 _SET_ASIDE = re.compile(
     r"\b(?:if|whether|another|other|alternative|second|wrong|incorrect|not|n['’]t think|unless"
-    r"|first|initial|thought|might say)"
+    r"|first|initial|thought|might say|hope|(?:key|clue|hint) to)"
     r" (?:[\w-]{1,12} ){0,2}$",
     re.IGNORECASE,
+)
+# "The answer is simple: x" and 'The answer is a play on words: "x"' remark on the answer before they give it.
+_PREFACE = re.compile(
+    r"(?:\w+ )?(?:simple|clear|easy|obvious|straightforward|this|the following): "
+    rf"|(?!not )[a-z][^:\"“]{{1,80}}: (?=(?:{DELIMITED})\W*$)"
+)
+_COUNTERFACTUAL = re.compile(
+    r"(?:If [^,]{0,80}\b(?:instead|not|swapped|reversed|flipped|different|other way|had been)|Had|Otherwise)\b"
+    r".*\bwould be$"
+)
+_PRAISE = re.compile(
+    r"(?:common|popular|helpful|useful|consistent|fun(?! in)|funny|clever|fitting|apt|familiar|well[- ]known|humorous)"
+    r"(?:$| (?:in|with|among|for|to|here|as)\b)"
 )
 _REQUIREMENT = re.compile(r"(?:should|. ?must|..will) be an? |. could be an? |. might be an? ")
 _PLURAL = re.compile(r"(?:answers|solutions)\b.* (?:are|be) $|(?:answers|guesses|possibilities): $", re.IGNORECASE)
@@ -107,15 +131,23 @@ def _cued(sentence: Sentence, following: Sequence[Sentence], length: int) -> Ite
                 continue
             groups = cue.groupdict()
             unsure = bool(groups.get("unsure") or groups.get("maybe") or _TENTATIVE.search(before))
+            unsure = unsure or bool(_COUNTERFACTUAL.match(text, 0, cue.end()))
             final = before.lower().endswith("final ") and rank == Rank.STATED
             firmness = Rank.GUESSED if unsure else Rank.MARKED if final else rank
             # "It could be a bee" describes the picture; only a quoted phrase or a list guesses at the answer.
             quoted_only = (rank == Rank.GUESSED and unsure) or bool(_REQUIREMENT.match(text, cue.end() - 9))
             if found := _value(sentence, cue.end(), following, length, firmness, quoted_only):
-                yield found
+                yield replace(found, rank=Rank.REMARKED) if _looks_back(sentence, before, found) else found
     if trailing := _TRAILING_CUE.search(text) or _BARE_TRAILING_CUE.match(text):
         rank = Rank.GUESSED if trailing.groupdict().get("unsure") else Rank.STATED
         yield Finding(answer_part(trailing[1], in_prose=True), "prose", rank, sentence.start + trailing.start())
+
+
+def _looks_back(sentence: Sentence, before: str, found: Finding) -> bool:
+    """Whether the sentence seems to comment on an answer that the reply has already given."""
+    if not sentence.start or not found.answer or re.search(DELIMITED, sentence.text):
+        return False
+    return before == "This " or (before == "The " and bool(_PRAISE.match(found.answer)))
 
 
 def _value(
@@ -133,10 +165,9 @@ def _value(
         sentence, offset = following[0], 0
     rest = sentence.text[offset : offset + MAX_ANSWER_CHARS]
     position = sentence.start + offset
-    if corrected := _NOT_BUT.match(rest):
-        rest = rest[corrected.end() :]
-    if described := _DESCRIBED.match(rest):
-        rest = rest[described.end() :]
+    for preamble in (_PREFACE, _NOT_BUT, _DESCRIBED):
+        if skipped := preamble.match(rest):
+            rest = rest[skipped.end() :]
     several = _PLURAL.search(sentence.text[:offset][-90:]) and re.search(r" and |, ", rest)
     if (
         several

@@ -22,8 +22,10 @@ _CLOSERS = {'"': '"”', "“": '”"', "'": "'", "‘": "’'"}
 _STRING_STOP = re.compile(r"""\\.|["”'’]|\n```""", re.DOTALL)
 # A quote closes a string only if JSON goes on after it. Any other quote is part of the text.
 _ENDS = r"\s{0,40}(?:[}\]]|\Z)|,? ?(?:\n|//|/\*)|,\s{0,40}(?:[}\]]|\Z)"
-_AFTER_MEMBER = re.compile(rf"""{_ENDS}|,\s{{0,40}}(?:{_KEY}|["'][\w ]{{0,60}}["']?\Z)|;? ?{_QUOTED_KEY}""")
+_AFTER_MEMBER = re.compile(rf"""{_ENDS}|,\s{{0,40}}(?:{_KEY}|["'][\w ]{{0,60}}["']?\Z)|[;.]?\s{{0,40}}{_QUOTED_KEY}""")
 _AFTER_ELEMENT = re.compile(rf"""{_ENDS}|,\s{{0,40}}["'“{{\[\d]""")
+# A string's only quote closes it after all where a sentence's punctuation stands in for the brace.
+_STRAY_STOP = re.compile(r"""[^\n]{0,2000}[^\s\\](["”'’])[.;!)>]+(?!\w)""")
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "'": "'", "\\": "\\", "/": "/"}
 _WORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
@@ -175,6 +177,9 @@ class _Reader:
                 self.position = stop.end() if stop[0] in closers else stop.start()
                 return _unescaped(self.text[start : stop.start()])
         rest = self.text[start:]
+        if (closed := _STRAY_STOP.match(rest)) and sum(map(rest.count, closers)) == 1 and closed[1] in closers:
+            self.position = start + closed.end()
+            return _unescaped(rest[: closed.start(1)])
         if rest.endswith("}") and "{" not in rest:
             self.position = len(self.text) - 1
             return _unescaped(rest[:-1]).strip()

@@ -45,7 +45,7 @@ def json_finding(value: object, position: int, depth: int = MAX_DEPTH) -> Findin
             return _answer(fields[key], position, depth - 1)
     for key, part in reversed(fields.items()):
         if isinstance(part, list) and _STEP_LIST.search(key):
-            part = [step for step in part[-1:] if isinstance(step, dict) and _is_final(_fields(step))]
+            part = part[-1:] if _ends_with_answer(part) else []
         elif re.fullmatch(r"(?:step|hop)\d+|recognition|spatial|linguistic", key):
             continue
         if found := json_finding(part, position, depth - 1):
@@ -108,6 +108,15 @@ def _is_step(fields: dict[str, object]) -> bool:
 
 def _is_final(fields: dict[str, object]) -> bool:
     return _kind(fields) in _FINAL_STEPS
+
+
+def _ends_with_answer(steps: list[object]) -> bool:
+    """Whether the last step is the final one, or is nothing but the answer that no other step has."""
+    fields = [_fields(step) if isinstance(step, dict) else {} for step in steps]
+    if not fields:
+        return False
+    alone = len(fields) > 1 and list(fields[-1]) == ["answer"] and not any("answer" in one for one in fields[:-1])
+    return alone or "finalanswer" in fields[-1] or _is_final(fields[-1])
 
 
 def _in_list(values: list[object], position: int, depth: int) -> Finding | None:
