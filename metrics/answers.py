@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from punsuite.normalise import answer_keys, plain_tokens
+from punsuite.normalise import plain_tokens, same_answer
 
 
 def accuracy(answer: str | None, accepted: Iterable[str]) -> float:
-    """1 if they are equal but for case, accents, punctuation, spacing and a leading article."""
-    keys = answer_keys(answer or "")
-    return float(any(not keys.isdisjoint(answer_keys(form)) for form in accepted))
+    """1 if they are equal but for case, accents, punctuation, spacing and a leading article, or are the same number."""
+    return float(any(same_answer(answer or "", form) for form in accepted))
 
 
 def exact_match(answer: str | None, accepted: Iterable[str]) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import string
 import unicodedata
 
@@ -12,6 +13,11 @@ _ACCENTS = range(0x300, 0x370)
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _ASCII_DROPPED = str.maketrans("", "", string.punctuation)
 _ASCII_SEPARATED = str.maketrans({char: None if char in _APOSTROPHES else " " for char in string.punctuation})
+_NUMBER = re.compile(
+    r"""["'“‘(*]{0,3}(?P<sign>[-−–+]?)[$€£]?"""
+    r"(?=\.?\d)(?P<whole>\d{1,3}(?:,\d{3})+|\d*)(?:[.,](?P<decimals>\d+)|(?P<below>/\d+))?"
+    r"""[%°]?["'”’)*.!?]{0,4}"""
+)
 
 
 def _is_punctuation(char: str) -> bool:
@@ -51,8 +57,20 @@ def answer_keys(text: str) -> set[str]:
     return {answer_key(text), "".join(words(text))} - {""}
 
 
+def number_key(text: str) -> str | None:
+    """`-1,000.50` gives `-1000.5`, and text that is not just a number None. Leading zeros stay: 007 is not 7."""
+    found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text.strip()))
+    if not found:
+        return None
+    sign = "" if found["sign"] in ("", "+") else "-"
+    decimals = f".{found['decimals'] or ''}".rstrip("0").rstrip(".")
+    return sign + (found["whole"].replace(",", "") or "0") + decimals + (found["below"] or "")
+
+
 def same_answer(first: str, second: str) -> bool:
-    """The `accuracy` rule."""
+    """The `accuracy` rule. Between two numbers, a sign, a decimal point or a fraction bar is no mere punctuation."""
+    if (number := number_key(first)) and (other := number_key(second)):
+        return number == other
     return not answer_keys(first).isdisjoint(answer_keys(second))
 
 
