@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,8 +12,11 @@ from punsuite.errors import InputError
 from punsuite.results import Sample, Summary
 from punsuite.storage import digest, to_json, write_atomic, write_jsonl
 
+log = logging.getLogger(__name__)
+
 SAMPLES = "samples.jsonl"
 SUMMARY = "summary.json"
+_CHOICES = ("subset", "prompts", "offset", "task_args", "template", "system_instruction")
 
 
 def slug(name: str) -> str:
@@ -50,13 +54,10 @@ def read_samples(folder: Path) -> Iterator[Sample]:
 def write_run(output: Path, summary: Summary, samples: Sequence[Sample]) -> Path:
     """Store a run under `output` and return its folder.
 
-    Another model, data set or choice of prompts gets a folder of its own. A rerun takes the earlier run's place, and
-    where that would lose replies or scores, the earlier files move to `replaced/`.
+    Another model, data set or prompt gets a folder of its own, and so does a `--limit` trial after a larger run.
+    A rerun takes the earlier run's place. Where that would lose replies or scores, the old files move to `replaced/`.
     """
-    folder = output / slug(summary.model) / slug(summary.task)
-    earlier = _earlier(folder)
-    if earlier and _identity(earlier) != _identity(summary):
-        folder = folder.with_name(f"{folder.name}-{digest(_identity(summary), 6)}")
+    folder = _folder_for(output, summary)
     _keep_replaced(folder, summary, samples)
     # Without its summary a folder is no run, so a crash cannot pair old figures with new samples.
     (folder / SUMMARY).unlink(missing_ok=True)
@@ -65,8 +66,31 @@ def write_run(output: Path, summary: Summary, samples: Sequence[Sample]) -> Path
     return folder
 
 
-def _identity(summary: Summary) -> list[object]:
-    return [summary.model, summary.task, *(summary.data.get(key) for key in ("source", "subset", "prompts"))]
+def _folder_for(output: Path, summary: Summary) -> Path:
+    plain = output / slug(summary.model) / slug(summary.task)
+    identity = [*_origin(summary), *_choices(summary)]
+    own, trial = (plain.with_name(f"{plain.name}-{digest(key, 6)}") for key in (identity, [*identity, "limit"]))
+    for folder in (plain, own):
+        earlier = _earlier(folder)
+        if earlier is None:
+            return folder
+        if _origin(earlier) == _origin(summary) and (
+            earlier.signature == summary.signature or _choices(earlier) == _choices(summary)
+        ):
+            return trial if _is_trial(summary, earlier) else folder
+    return own
+
+
+def _origin(summary: Summary) -> list[object]:
+    return [summary.model, summary.task, summary.data.get("source")]
+
+
+def _choices(summary: Summary) -> list[object]:
+    return [summary.data.get(key) for key in _CHOICES]
+
+
+def _is_trial(summary: Summary, earlier: Summary) -> bool:
+    return "limit" in summary.data and summary.n < earlier.n and earlier.coverage > 0
 
 
 def _earlier(folder: Path) -> Summary | None:
@@ -91,3 +115,8 @@ def _keep_replaced(folder: Path, summary: Summary, samples: Sequence[Sample]) ->
     stamp = digest(list(content.values()), 8)
     for name, data in content.items():
         write_atomic(folder / "replaced" / f"{name}.{stamp}", data)
+    if not kept:
+        log.warning(
+            "the run in %s had other replies, and has moved to replaced/ there; to keep both, give each its own --name",
+            folder,
+        )

@@ -7,8 +7,8 @@ from punsuite.results import Sample, Summary
 from punsuite.run_folder import read_samples, read_summary, write_run
 
 
-def store(output, response="yes", model="org/model", signature="one", source="builtin"):
-    summary = Summary(model, "vpun_answer", signature, 1, 1.0, {"ok": 1}, {}, data={"source": source})
+def store(output, response="yes", model="org/model", signature="one", source="builtin", n=1, **data):
+    summary = Summary(model, "vpun_answer", signature, n, 1.0, {"ok": n}, {}, data={"source": source, **data})
     return write_run(output, summary, [Sample("a", "a", "ok", response)])
 
 
@@ -36,3 +36,17 @@ def test_a_newer_format_is_refused(tmp_path):
     path.write_text(json.dumps({**json.loads(path.read_text()), "format_version": 99}))
     with pytest.raises(InputError, match="summary.json.*upgrade"):
         read_summary(path.parent)
+
+
+@pytest.mark.parametrize(
+    "change", [{"task_args": {"shots": "4"}}, {"template": "mine.jinja"}, {"system_instruction": "Hi"}, {"offset": 5}]
+)
+def test_runs_that_differ_in_what_was_asked_stand_side_by_side(tmp_path, change):
+    first, second = store(tmp_path), store(tmp_path, signature="two", **change)
+    assert first != second and store(tmp_path, signature="two", **change) == second and store(tmp_path) == first
+
+
+def test_a_trial_gives_way_to_the_whole_run_but_never_displaces_it(tmp_path):
+    folder = store(tmp_path, signature="few", n=2, limit=2)
+    assert store(tmp_path, signature="all", n=9) == folder
+    assert store(tmp_path, signature="few", n=2, limit=2) != folder and read_summary(folder).n == 9
