@@ -1,5 +1,6 @@
 import pytest
 
+from punsuite.harness.sweep_file import read_sweep
 from punsuite.run_folder import read_summary
 from tests.support.mock_server import MockServer, error
 
@@ -41,9 +42,25 @@ def test_a_sweep_counts_survives_a_failing_model_and_resumes(cli, tmp_path):
         ("models: [{model: vpun_hf}, {model: vpun_hf}]", "its own `name`"),
         ("models: [{model: vpun_hf}]\nlimit: some", "`limit` must be a number"),
         ("models:\n  - {model_args: {api_key: sk-secret: :", "line 2"),
+        ("models:\n  - model: vpun_hf\n    name: a\n    model: vpun_api", "line 4 is not valid YAML: `model` is given"),
     ],
 )
 def test_a_faulty_file_is_explained(cli, tmp_path, text, named):
     (tmp_path / "models.yaml").write_text(text)
     status, _, err = cli("sweep", tmp_path / "models.yaml", "--output_path", tmp_path)
     assert status == 2 and named in err and "models.yaml" in err and "sk-secret" not in err
+
+
+def test_names_stay_as_typed_and_models_share_the_files_settings(tmp_path):
+    (tmp_path / "mine.yaml").touch()
+    (tmp_path / "models.yaml").write_text(
+        "tasks: [vpun_answer, mine.yaml]\ngen_kwargs: {max_new_tokens: 9, temperature: 0.50}\nseed: 7\nmodels:\n"
+        "  - &first {name: 3.10, family: no, model_args: {pretrained: 2025-01-31, revision: 0123}}\n"
+        "  - {<<: *first, name: 3.1, gen_kwargs: max_new_tokens=20, seed: 8}\n"
+    )
+    sweep = read_sweep(tmp_path / "models.yaml")
+    first, second = sweep.models
+    assert (first.name, first.family, first.seed, second.name, second.seed) == ("3.10", "no", 7, "3.1", 8)
+    assert first.args == second.args == {"pretrained": "2025-01-31", "revision": "0123"}
+    assert second.gen_kwargs == {"max_new_tokens": 20, "temperature": 0.5}
+    assert sweep.flags["tasks"] == f"vpun_answer,{tmp_path / 'mine.yaml'}"
