@@ -31,8 +31,7 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
         return {"absent": dict.fromkeys(RATES, f"needs a run of {SOLVING[0]}")}
     answers = [sample for sample in runs[task] if "accuracy" in sample.scores]
     solved = [sample for sample in answers if sample.scores["accuracy"] == 1]
-    failures = _first_failures(runs.get(PROBES, ()))
-    paired = [(sample, failures[key]) for sample in answers if (key := _probed_as(sample, failures)) is not None]
+    paired = _with_first_failures(answers, runs.get(PROBES, ()))
     guesses = {sample.id: sample.scores["guess_rate"] for sample in runs.get(TWINS, ()) if sample.scored}
     observed = {
         "composition_gap": [(sample, 1 - sample.scores["accuracy"]) for sample, wrong in paired if wrong is None],
@@ -52,21 +51,20 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     }
 
 
-def _first_failures(probes: Sequence[Sample]) -> dict[str, Sample | None]:
-    """Samples are stored in hop order. The key is what a probe's id starts with: a subject, or one wording of it."""
+def _with_first_failures(answers: Sequence[Sample], probes: Sequence[Sample]) -> list[tuple[Sample, Sample | None]]:
+    """Probes are stored in hop order. Their ids start with the subject, or with a wording that has its own hops."""
     chains: dict[str, list[Sample]] = {}
     for probe in probes:
+        prefix = probe.subject if probe.id.startswith(f"{probe.subject}:h") else probe.id.rpartition(":h")[0]
+        chain = chains.setdefault(prefix, [])
         if probe.tags.get("hop_type") != "multihop":
-            chains.setdefault(probe.id.rpartition(":h")[0], []).append(probe)
-    return {
-        key: next((probe for probe in chain if not probe.scores["accuracy"]), None)
-        for key, chain in chains.items()
-        if all(probe.scored for probe in chain)
-    }
-
-
-def _probed_as(sample: Sample, failures: Mapping[str, Sample | None]) -> str | None:
-    return next((key for key in (sample.id, sample.subject) if key in failures), None)
+            chain.append(probe)
+    paired = [(sample, chains.get(sample.id, chains.get(sample.subject))) for sample in answers]
+    return [
+        (sample, next((probe for probe in chain if not probe.scores["accuracy"]), None))
+        for sample, chain in paired
+        if chain and all(probe.scored for probe in chain)
+    ]
 
 
 def _why_absent(name: str, runs: Mapping[str, Sequence[Sample]], paired: bool) -> str:
@@ -77,7 +75,7 @@ def _why_absent(name: str, runs: Mapping[str, Sequence[Sample]], paired: bool) -
         return "no puzzle with a twin was solved"
     if not paired:
         return "the runs share no scored puzzle"
-    return "no puzzle had every probe right" if name == "composition_gap" else "no puzzle was solved"
+    return "no puzzle had every probe right" if name == "composition_gap" else "no probed puzzle was solved"
 
 
 def _figure(values: Sequence[tuple[Sample, float]]) -> dict[str, float]:

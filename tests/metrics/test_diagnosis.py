@@ -46,7 +46,7 @@ def test_a_rate_with_no_cases_is_absent_with_the_reason():
     found = diagnose({"vpun_answer": [answer("a", 0)], "vpun_perhop": probes("a", 0, 1)})
     assert found["absent"] == {
         "composition_gap": "no puzzle had every probe right",
-        "lucky_rate": "no puzzle was solved",
+        "lucky_rate": "no probed puzzle was solved",
         "guess_rate": "needs a run of vpun_twins",
     }
     assert not set(found["absent"]) & set(found)
@@ -67,3 +67,10 @@ def test_the_command_pairs_stored_runs(cli, tmp_path):
     status, out, _ = cli("diagnose", tmp_path, "--format", "json")
     assert status == 0 and json.loads(out)[0]["composition_gap"]["value"] == 1
     assert all("combining" in cli("diagnose", tmp_path, "--format", name)[1] for name in ("md", "csv", "latex", "html"))
+
+
+def test_a_wording_with_hops_of_its_own_is_never_paired_with_its_subjects():
+    own = [Sample("a_p2:h1", "a", "failed", tags={"hop_type": "spatial"})]
+    answers = [answer("a", 1), Sample("a_p2", "a", "ok", scores={"accuracy": 0.0})]
+    gap = diagnose({"vpun_answer": answers, "vpun_perhop": probes("a", 1, 1) + own})["composition_gap"]
+    assert (gap["value"], gap["n"]) == (0, 1)
