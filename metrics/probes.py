@@ -6,11 +6,12 @@ solve puns by luck.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from punsuite.metrics.answers import accuracy
 from punsuite.metrics.hops import Explanation, make_matcher
-from punsuite.normalise import words
+from punsuite.normalise import number_key, words
 from punsuite.records import Hop, Puzzle
 
 _FILLER = frozenset(
@@ -28,6 +29,11 @@ _LOOKS = frozenset(
         "human single cute smiling large small little wooden"
     )
 )
+_COUNTS = {
+    name: str(count)
+    for count, name in enumerate(words("zero one two three four five six seven eight nine ten eleven twelve"))
+}
+_ARTICLE = re.compile(r"(?:^A|\ba) (?!is\b|in\b|and\b)(?=[a-z]{2})")
 
 
 def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle: Puzzle, reply: str = "") -> bool:
@@ -45,11 +51,18 @@ def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle
 
 
 def _says(answer: str, form: str, hop: Hop) -> bool:
-    said, wanted = words(answer), words(form)
+    if number_key(answer) and number_key(form):
+        return False
+    said, wanted, asked = words(answer), words(form), words(hop.question)
+    if wanted == ["a"]:
+        said = words(_ARTICLE.sub("", answer))
+    if "many" in asked:
+        said, wanted = ([_COUNTS.get(word, word) for word in each] for each in (said, wanted))
     idle = set(_FILLER)
     if hop.hop_type == "recognition":
-        # Elsewhere the question names two parties, and which of them the reply puts first is the point.
-        idle |= {*words(hop.question), "in"} - {"or", "not"}
+        # Elsewhere the question names two parties, and which of them the reply puts first is the point. The words of
+        # a question that offers alternatives are rival answers.
+        idle |= {"in"} if "or" in asked else {*asked, "in"} - {"not"}
         if hop.extra.get("recognises") == "object" and _LOOKS.isdisjoint(wanted):
             idle |= _LOOKS
     if len(said) > 2 and said[-2] == "and" and len(said[-1]) == 1:
@@ -57,7 +70,7 @@ def _says(answer: str, form: str, hop: Hop) -> bool:
     # A lone letter may be one of those that the question asks for.
     spelling = sum(len(word) == 1 for word in said) > 2
     kept = [word for word in said if word in wanted or word not in idle or (spelling and len(word) == 1)]
-    return bool(kept) and bool(accuracy(" ".join(kept), [form]))
+    return bool(kept) and bool(accuracy(" ".join(kept), [" ".join(wanted)]))
 
 
 def _states(sentence: str, hop: Hop, puzzle: Puzzle) -> bool:

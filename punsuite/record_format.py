@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+import string
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
 from punsuite.files.rows import Row, as_text, column_key, listed
-from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, split_id
+from punsuite.normalise import same_answer
+from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, accepted, split_id
 from punsuite.storage import write_jsonl
 
 FORMAT_VERSION = 1
@@ -157,19 +159,29 @@ def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
     answers = _answers(record.get("answers"))
     if not answers:
         raise InputError("there is no answer; fill it in, or remove the record")
+    options = options_from_value(record.get("options"))
     return Puzzle(
         id=name,
-        answers=answers,
+        answers=_spelled_out(answers, options),
         image=_image(record.get("image"), base),
         prompt=_text(record.get("prompt"), "prompt") or None,
         hops=_hops(record.get("test_queries")),
         references=_texts(record.get("multihop_reasoning"), "multihop_reasoning"),
         skills=_skills(record.get("skills")),
         caption=_text(record.get("caption"), "caption") or None,
-        options=options_from_value(record.get("options")),
+        options=options,
         difficulty=_text(record.get("difficulty"), "difficulty") or None,
         extra=_others(record, PUZZLE_FIELDS),
     )
+
+
+def _spelled_out(answers: tuple[Answer, ...], options: tuple[str, ...]) -> tuple[Answer, ...]:
+    """An answer given as an option's letter stands for that option, also in the styles that show no options."""
+    first = answers[0]
+    option = dict(zip(string.ascii_uppercase, options, strict=False)).get(first.value.upper())
+    if option is None or any(same_answer(each, form) for each in options for form in accepted(answers)):
+        return answers
+    return (Answer(option, (first.value, *first.aliases)), *answers[1:])
 
 
 def _text(value: Any, name: str) -> str:

@@ -38,7 +38,8 @@ def messages(plan: Plan, item: Item, turn: Turn | None = None) -> list[Message]:
 def next_turn(plan: Plan, item: Item, replies: Sequence[Reply]) -> Turn | None:
     if plan.spec.dialogue is None or parse_reply(replies[-1]).status == "failed":
         return None
-    turn = plan.spec.function(plan.spec.dialogue)(item, replies, plan.args)
+    asked = replace(item, fields={**item.fields, "prompt": plan.template.render(item)})
+    turn = plan.spec.function(plan.spec.dialogue)(asked, replies, plan.args)
     return turn and replace(turn, fields={**turn.fields, "round": len(replies) + 1})
 
 

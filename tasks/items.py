@@ -7,11 +7,12 @@ fields for the message that users get when none is left.
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from punsuite.errors import InputError, UnsupportedDataError
-from punsuite.normalise import answer_keys, same_answer
+from punsuite.normalise import answer_key, answer_keys, same_answer
 from punsuite.records import SKILLS, Hop, Puzzle, PuzzleSet
 from punsuite.tasks.item import Item, Shot
 from punsuite.tasks.prompts import LETTERS
@@ -19,6 +20,8 @@ from punsuite.tasks.references import reference_reply
 
 Args = Mapping[str, Any]
 _Found = TypeVar("_Found")
+# The answer to "Which word is written?" may be the word NO.
+_OPEN_QUESTION = re.compile(r"\b(?:what|which|how|name|read)\b", re.IGNORECASE)
 
 
 def needs(found: Sequence[_Found], puzzles: PuzzleSet, field: str) -> Sequence[_Found]:
@@ -40,14 +43,15 @@ def with_skills(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
 
 
 def each_hop(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
-    """A probe does not use the puzzle's prompt, so wordings that share their hops are probed once."""
+    """A probe does not use the puzzle's prompt, so wordings with their subject's picture and hops are probed once."""
     items = []
     for subject, wordings in puzzles.by_subject().items():
-        probed: list[tuple[Hop, ...]] = []
-        for puzzle in wordings:
-            if puzzle.hops and puzzle.hops not in probed:
-                items += [_probe(puzzle.id if probed else subject, puzzle, hop) for hop in puzzle.hops]
-                probed.append(puzzle.hops)
+        probed = [puzzle for puzzle in wordings if puzzle.hops]
+        for puzzle in probed:
+            if puzzle is probed[0]:
+                items += [_probe(subject, puzzle, hop) for hop in puzzle.hops]
+            elif (puzzle.hops, puzzle.image) != (probed[0].hops, probed[0].image):
+                items += [_probe(puzzle.id, puzzle, hop) for hop in puzzle.hops]
     return needs(items, puzzles, "hops (`test_queries`)")
 
 
@@ -60,7 +64,9 @@ def _probe(prefix: str, puzzle: Puzzle, hop: Hop) -> Item:
         "hop_type": hop.hop_type,
         "hop_category": hop.category,
     }
-    return Item.of(puzzle, id=f"{prefix}:h{hop.hop_id}", accepted=accepted, hop=hop, tags=tags)
+    is_yes_no = answer_key(accepted[0]) in ("yes", "no") and not _OPEN_QUESTION.search(hop.question)
+    fields = {"expect": "yes_no"} if is_yes_no else {}
+    return Item.of(puzzle, id=f"{prefix}:h{hop.hop_id}", accepted=accepted, hop=hop, fields=fields, tags=tags)
 
 
 def with_options(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
@@ -92,16 +98,18 @@ def with_labels(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
     by_skill = any(puzzle.skills for puzzle in puzzles.puzzles)
 
     def labels(puzzle: Puzzle) -> tuple[str, ...]:
-        category = puzzle.extra.get("category")
-        return puzzle.skills if by_skill else (str(category),) if category else ()
+        given = puzzle.skills if by_skill else puzzle.extra.get("category")
+        listed = given if isinstance(given, list | tuple) else [given]
+        return tuple(str(label).strip() for label in listed if label not in (None, ""))
 
     used = sorted({label for puzzle in puzzles.puzzles for label in labels(puzzle)})
     offered = SKILLS if set(used) <= set(SKILLS) else {label: SKILLS.get(label, "") for label in used}
+    several = by_skill or any(len(labels(puzzle)) > 1 for puzzle in puzzles.puzzles)
     items = [
         Item.of(
             puzzle,
             accepted=(", ".join(labels(puzzle)),),
-            fields={"labels": offered, "several": by_skill, "right_labels": labels(puzzle)},
+            fields={"labels": offered, "several": several, "right_labels": labels(puzzle)},
         )
         for puzzle in puzzles.puzzles
         if labels(puzzle)

@@ -45,6 +45,9 @@ class Plan:
         self.template = Template(spec, options.template)
         self.scorers = _scorers(spec, options)
         self.items = select(self._all_items(), spec, options)
+        for name, scorer in self.scorers.items():
+            if lacking := [key for key in scorer.fields if key not in self.items[0].fields]:
+                raise InputError(f"the metric '{name}' does not apply to {spec.name}, which has no `{lacking[0]}`")
 
     def _all_items(self) -> list[Item]:
         try:

@@ -43,7 +43,7 @@ class Template:
         variables = {**_variables(item), **(fields or {})}
         try:
             return without_surrogates(self._template.render(variables).strip())
-        except (jinja2.TemplateError, TypeError) as error:
+        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, LookupError) as error:
             raise InputError(
                 f"template {self.path}, item {item.id}: {error}. It can use {', '.join(sorted(variables))}."
             ) from error

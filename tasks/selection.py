@@ -9,7 +9,7 @@ from dataclasses import replace
 from punsuite.errors import InputError
 from punsuite.records import Puzzle, PuzzleSet
 from punsuite.tasks.item import Item
-from punsuite.tasks.options import Options
+from punsuite.tasks.options import Options, split_list
 from punsuite.tasks.spec import TaskSpec
 
 WITH_IMAGES = "with_images"
@@ -30,7 +30,7 @@ def take_subset(puzzles: PuzzleSet, subset: str | None) -> PuzzleSet:
 
 def _subsets(puzzle: Puzzle) -> Sequence[str]:
     names = puzzle.extra.get("subsets") or ()
-    return [names] if isinstance(names, str) else names
+    return [str(name) for name in names] if isinstance(names, list | tuple) else split_list(str(names))
 
 
 def select(items: Sequence[Item], spec: TaskSpec, options: Options) -> list[Item]:

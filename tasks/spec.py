@@ -6,11 +6,12 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import yaml
 
 from punsuite.errors import InputError
+from punsuite.tasks.options import split_list
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,11 @@ class TaskSpec:
             raise InputError(
                 f"task {name}: unknown key '{unknown[0]}' under `punsuite:`; use {', '.join(sorted(known))}"
             )
-        return cls(name, config, folder, **{**block, "scorers": tuple(block.get("scorers", cls.scorers))})
+        for key, value in block.items():
+            _check_value(name, key, value)
+        scorers = block.get("scorers", cls.scorers)
+        scorers = split_list(scorers) if isinstance(scorers, str) else tuple(scorers)
+        return cls(name, config, folder, **{**block, "scorers": scorers})
 
     def function(self, path: str) -> Callable[..., Any]:
         """The item builder or dialogue that a dotted `path` names."""
@@ -65,6 +70,24 @@ class TaskSpec:
             return getattr(importlib.import_module(module), name)
         except (ImportError, AttributeError, ValueError) as error:
             raise InputError(f"task {self.name}: cannot import {path} ({error})") from error
+
+
+def _check_value(task: str, key: str, value: Any) -> None:
+    hint = _HINTS[key]
+    if get_origin(hint) is Literal and value not in get_args(hint):
+        raise InputError(f"task {task}: `{key}` must be one of {', '.join(get_args(hint))}, not {value!r}")
+    kinds, wanted = _SHAPES.get(get_origin(hint) or hint, (object, ""))
+    if not isinstance(value, kinds):
+        raise InputError(f"task {task}: `{key}` must be {wanted}, not {value!r}")
+
+
+_HINTS = get_type_hints(TaskSpec)
+_SHAPES: dict[Any, tuple[Any, str]] = {
+    str: (str, "text"),
+    bool: (bool, "true or false"),
+    tuple: ((list, tuple, str), "a list"),
+    Mapping: (Mapping, "keys with values"),
+}
 
 
 class _Loader(yaml.SafeLoader):

@@ -40,6 +40,7 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
             metrics[name] = _figure(differences, DIFFERENCE)
     failures = {name: reason for sample in scored for name, reason in sample.unscored.items()}
     absent = {**heading.absent, **failures, **({} if scored else {heading.headline: "no item was scored"})}
+    absent.setdefault(heading.headline, "it is the task's `headline`, but none of its scorers gave it")
     return Summary(
         model=model,
         task=heading.task,

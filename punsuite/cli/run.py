@@ -14,6 +14,7 @@ from pathlib import Path
 
 from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.output import finish
+from punsuite.errors import InputError
 from punsuite.harness.model_choice import ModelChoice, typed_pairs
 from punsuite.harness.preflight import check_output, prepare
 from punsuite.harness.runner import evaluate
@@ -38,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if not 0 <= args.seed < 2**32:
+        raise InputError(f"--seed must be a whole number from 0 to {2**32 - 1}")
     choice = ModelChoice(
         backend=args.model,
         args=typed_pairs(args.model_args, "--model_args"),

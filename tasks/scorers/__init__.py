@@ -44,6 +44,8 @@ class Scorer:
     version: ClassVar[int] = 1
     # The `--metric_args` keys that it reads, each with a line of help.
     settings: ClassVar[Mapping[str, str]] = {}
+    # The keys of `Item.fields` that it reads, so that a task without them is refused before a model is asked.
+    fields: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, args: Mapping[str, str]) -> None:
         self.args = args

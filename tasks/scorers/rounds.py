@@ -9,6 +9,8 @@ from punsuite.tasks.scorers import Attempt, Scorer
 
 
 class RoundsScorer(Scorer):
+    fields = ("rounds",)
+
     def score(self, attempts: Sequence[Attempt]) -> None:
         for attempt in attempts:
             answers = [parsed.answer for parsed in (*attempt.earlier, attempt.parsed)]
