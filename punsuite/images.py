@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 # Recognised by content, whatever the extension. Pillow would hand some other formats to outside programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
+_STRICT_LOCK = threading.Lock()
+# One entry for each thread that is inside `whole_files_only`.
+_settings_undone: list[bool] = []
 
 
 def load_image(path: Path | str) -> Image:
@@ -36,9 +40,29 @@ def as_seen(image: Image) -> Image:
 
 
 def check_image(path: Path | str) -> None:
-    """Raise `InputError` unless the file starts like an image within the limits. It decodes no pixels."""
-    with _opened(Path(path)):
-        pass
+    """Raise `InputError` unless the file is a whole image within the limits. It decodes as little as shows that."""
+    with _opened(Path(path)) as stored:
+        if stored.format == "PNG":
+            stored.verify()
+        else:
+            stored.draft(None, (1, 1))
+            stored.load()
+
+
+@contextmanager
+def whole_files_only() -> Iterator[None]:
+    """Importing lmms-eval tells Pillow, for the whole process, to fill a cut-off image with black. Undo that here."""
+    from PIL import ImageFile
+
+    with _STRICT_LOCK:
+        _settings_undone.append(_settings_undone[0] if _settings_undone else ImageFile.LOAD_TRUNCATED_IMAGES)
+        ImageFile.LOAD_TRUNCATED_IMAGES = False
+    try:
+        yield
+    finally:
+        with _STRICT_LOCK:
+            lenient = _settings_undone.pop()
+            ImageFile.LOAD_TRUNCATED_IMAGES = lenient and not _settings_undone
 
 
 def image_digest(path: Path | str) -> str:
@@ -62,7 +86,7 @@ def _opened(path: Path) -> Iterator[Image]:
     too_large = f"the image {path} is over the limit of {limits.MAX_PIXELS:,} pixels; scale it down"
     Image.init()
     try:
-        with Image.open(path, formats=[name for name in _FORMATS if name in Image.OPEN]) as image:
+        with whole_files_only(), Image.open(path, formats=[name for name in _FORMATS if name in Image.OPEN]) as image:
             if image.width * image.height > limits.MAX_PIXELS:
                 raise InputError(too_large)
             yield image

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile
 
 from punsuite import limits
 from punsuite.errors import InputError
@@ -71,3 +71,16 @@ def test_a_header_that_claims_billions_of_pixels_is_refused(tmp_path):
     (tmp_path / "huge.ppm").write_bytes(b"P6 100000 100000 255\n")
     with pytest.raises(InputError, match="pixels"):
         load_image(tmp_path / "huge.ppm")
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "GIF"])
+@pytest.mark.parametrize("read", [check_image, load_image])
+def test_a_cut_off_image_is_refused_even_after_lmms_eval_has_allowed_them(tmp_path, monkeypatch, kind, read):
+    monkeypatch.setattr("PIL.ImageFile.LOAD_TRUNCATED_IMAGES", True)
+    path = tmp_path / "cut"
+    Image.effect_noise((200, 200), 60).save(path, kind)
+    read(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(InputError, match="cut"):
+        read(path)
+    assert ImageFile.LOAD_TRUNCATED_IMAGES

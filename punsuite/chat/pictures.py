@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from punsuite.chat import png
 from punsuite.errors import InputError
-from punsuite.images import as_seen, load_image
+from punsuite.images import as_seen, load_image, whole_files_only
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -130,7 +130,8 @@ def _type_if_fit(data: bytes) -> str | None:
         small = len(data) <= _MOST_BYTES and max(image.size) <= _LONGEST_SIDE
         if image.format in _TYPES and plain and small and _upright(image, data) and _opaque(image, data):
             if image.format == "JPEG" and not data.endswith(_JPEG_END):
-                image.load()  # Raises if the file was cut off.
+                with whole_files_only():
+                    image.load()
             return _TYPES[image.format]
     except (OSError, ValueError, SyntaxError, struct.error, Image.DecompressionBombError):
         pass

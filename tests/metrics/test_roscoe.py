@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import punsuite.metrics
 from punsuite.errors import InputError
 from punsuite.metrics.pretrained import load
 from punsuite.metrics.roscoe import DEFAULT_MODELS, SCORES, Chain, Roscoe
@@ -121,12 +120,8 @@ def test_bad_input_is_refused(roscoe):
 
 
 @pytest.fixture
-def module(tmp_path, monkeypatch):
-    import evaluate
-
-    monkeypatch.setattr(evaluate.config, "HF_MODULES_CACHE", tmp_path)
-    folder = Path(punsuite.metrics.__file__).parent / "evaluate_modules" / "vpun_roscoe"
-    return evaluate.load(str(folder), keep_in_memory=True, cache_dir=tmp_path)
+def module(evaluate_module):
+    return evaluate_module("vpun_roscoe")
 
 
 def test_the_evaluate_module_gives_the_scorers_numbers_for_every_shape_of_input(module, tiny):

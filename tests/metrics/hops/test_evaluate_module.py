@@ -1,9 +1,7 @@
 import json
-from pathlib import Path
 
 import pytest
 
-import punsuite.metrics
 from punsuite.errors import InputError
 from punsuite.reply import Reply
 from punsuite.tasks.options import Options
@@ -13,12 +11,8 @@ REPLY = "BOARD is written above MAN.\nAnswer: man overboard"
 
 
 @pytest.fixture
-def module(tmp_path, monkeypatch):
-    import evaluate
-
-    monkeypatch.setattr(evaluate.config, "HF_MODULES_CACHE", tmp_path)
-    folder = Path(punsuite.metrics.__file__).parent / "evaluate_modules" / "vpun_hops"
-    return evaluate.load(str(folder), keep_in_memory=True, cache_dir=tmp_path)
+def module(evaluate_module):
+    return evaluate_module("vpun_hops")
 
 
 def test_it_gives_the_tasks_scores_and_leaves_out_puzzles_without_hops(module, own_set):
