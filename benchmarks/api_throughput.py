@@ -21,6 +21,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from punsuite.images import load_image
+
 ROOT = Path(__file__).resolve().parent.parent
 REQUESTS, LATENCY, AT_ONCE = 432, 0.2, 32
 
@@ -33,9 +35,7 @@ class Question:
         return [{"role": "user", "content": parts}]
 
     def __call__(self, doc: dict[str, Any]) -> list[dict[str, Any]]:
-        from PIL import Image
-
-        return self.with_files({"image": Image.open(doc["image"])})
+        return self.with_files({"image": load_image(doc["image"])})
 
 
 def distinct_copy(data: bytes, number: int) -> bytes:
