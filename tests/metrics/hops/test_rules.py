@@ -29,6 +29,12 @@ def test_the_default_matcher_agrees_with_labelled_pairs(cases, name):
     assert len(agreed) > 50 and sum(agreed) >= 0.98 * len(agreed)
 
 
+def test_the_default_matcher_holds_on_pairs_that_it_was_not_tuned_on(cases):
+    pairs = read_pairs(cases.parent / "metrics/hops/sentences/held-out-pairs.jsonl")
+    agreed = [(found == "present") == pair.present for pair, found in zip(pairs, verdicts(pairs, {}), strict=True)]
+    assert len(agreed) >= 200 and sum(agreed) >= 0.85 * len(agreed)
+
+
 def test_trying_every_animal_in_turn_earns_nothing():
     bee = one_hop_puzzle("belief | recognition | Which animal? | bee | The picture shows a bee.")
     animals = ["wasp", "moth", "bee", "beetle", "spider", "snail", "hornet"]
