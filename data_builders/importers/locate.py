@@ -46,7 +46,7 @@ def local_root(benchmark: Benchmark, path: Path, images: bool) -> Path:
         about = path.stat()
         key = digest([path.resolve(), about.st_size, about.st_mtime_ns])
         fill = partial(_unpack, benchmark, path, str(path))
-        return _cached(f"{benchmark.name}-archive-{key}", fill, partial(_has_its_files, images=images))
+        return _cached(_cache_folder(f"{benchmark.name}-archive-{key}"), fill, partial(_has_its_files, images=images))
     if root := find_root(benchmark, path):
         return root
     raise _not_a_source(benchmark, str(path))
@@ -56,7 +56,16 @@ def downloaded_root(benchmark: Benchmark, images: bool) -> Path:
     def intact(root: Path) -> bool:
         return _has_its_files(root, images) and benchmark.is_pinned(root)
 
-    return _cached(f"{benchmark.name}-{benchmark.commit[:12]}", partial(_fetch, benchmark), intact)
+    return _cached(download_folder(benchmark), partial(_fetch, benchmark), intact)
+
+
+def download_folder(benchmark: Benchmark) -> Path:
+    """Where the pinned commit is cached, whether or not it has been fetched."""
+    return _cache_folder(f"{benchmark.name}-{benchmark.commit[:12]}")
+
+
+def _cache_folder(name: str) -> Path:
+    return cache_dir() / "benchmarks" / name
 
 
 def _has_its_files(root: Path, images: bool) -> bool:
@@ -68,9 +77,9 @@ def _has_its_files(root: Path, images: bool) -> bool:
     return all((root / name).is_file() for name in names if images or not name.lower().endswith(IMAGE_SUFFIXES))
 
 
-def _cached(name: str, fill: Callable[[Path], Path], intact: Callable[[Path], bool]) -> Path:
-    """The cache folder `name`. It appears in one step, and only one process makes it."""
-    folder = cache_dir() / "benchmarks" / name
+def _cached(folder: Path, fill: Callable[[Path], Path], intact: Callable[[Path], bool]) -> Path:
+    """`folder`, filled if need be. It appears in one step, and only one process makes it."""
+    name = folder.name
     if intact(folder):
         return folder
 

@@ -13,12 +13,12 @@ from typing import Any
 from tqdm import tqdm
 
 from punsuite.data_builders.importers import BENCHMARKS
+from punsuite.data_builders.importers.locate import download_folder
 from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.images import load_image
 from punsuite.records import Puzzle, PuzzleSet
 from punsuite.results import Sample, Summary
-from punsuite.storage import cache_dir
 
 logger = logging.getLogger(__name__)
 
@@ -94,8 +94,7 @@ class Library:
 
 def _needs_download(name: str) -> bool:
     benchmark = BENCHMARKS[name]
-    cached = cache_dir() / "benchmarks" / f"{name}-{benchmark.commit[:12]}"
-    return not (os.environ.get(benchmark.variable) or benchmark.is_pinned(cached))
+    return not (os.environ.get(benchmark.variable) or benchmark.is_pinned(download_folder(benchmark)))
 
 
 def _index(puzzles: PuzzleSet) -> dict[str, Puzzle]:
