@@ -78,7 +78,7 @@ def check_inputs(plan: Plan, items: Sequence[Item]) -> str | None:
             problems.append(f"{puzzle_id}: {error}")
     if problems:
         raise InputError(_unusable(plan, list(dict.fromkeys(problems))))
-    return None if drawn or not needed else digest(sorted(image_digest(path) for path in needed))
+    return None if drawn or not needed else digest(sorted((name, image_digest(path)) for path, name in needed.items()))
 
 
 def _unusable(plan: Plan, problems: list[str]) -> str:

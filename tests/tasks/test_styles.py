@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import pytest
 
@@ -8,7 +9,7 @@ from punsuite.images import load_image
 from punsuite.normalise import mentions
 from punsuite.records import Answer, Hop, Puzzle
 from punsuite.reply import Reply
-from punsuite.tasks.conversation import flatten, messages
+from punsuite.tasks.conversation import check_inputs, flatten, messages
 from punsuite.tasks.interventions import hint
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import make_plan
@@ -149,3 +150,14 @@ def test_a_metric_that_the_data_cannot_support_is_absent_not_zero(cases):
     summary = plan.summarise(samples, "model")
     assert set(summary.metrics) == {"accuracy", "exact_match", "token_f1"}
     assert {"hop_score", "bleu"} <= set(summary.absent)
+
+
+def test_swapping_two_pictures_changes_the_digest_of_the_images(own_set, tmp_path):
+    shutil.copytree(own_set.parent, tmp_path / "set")
+    plan = make_plan("vpun_answer", Options(data=str(tmp_path / "set" / own_set.name)))
+    before = check_inputs(plan, plan.items)
+    first, second = (tmp_path / "set" / "images" / f"m0000{n}.png" for n in (1, 2))
+    contents = first.read_bytes(), second.read_bytes()
+    first.write_bytes(contents[1])
+    second.write_bytes(contents[0])
+    assert check_inputs(plan, plan.items) != before
