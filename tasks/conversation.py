@@ -10,6 +10,7 @@ from typing import Any
 from punsuite.data_builders.perturb import perturbed_image
 from punsuite.data_builders.sources import BUILTIN
 from punsuite.errors import InputError
+from punsuite.files.rows import listed
 from punsuite.images import check_image, image_digest
 from punsuite.parsing import parse_reply
 from punsuite.reply import Reply
@@ -18,7 +19,6 @@ from punsuite.tasks.item import Item, Turn
 from punsuite.tasks.plan import Plan
 
 Message = dict[str, Any]
-_PROBLEMS_SHOWN = 10
 
 
 def messages(plan: Plan, item: Item, turn: Turn | None = None) -> list[Message]:
@@ -82,10 +82,8 @@ def check_inputs(plan: Plan, items: Sequence[Item]) -> str | None:
 
 
 def _unusable(plan: Plan, problems: list[str]) -> str:
-    more = [f"... and {len(problems) - _PROBLEMS_SHOWN} more"] if len(problems) > _PROBLEMS_SHOWN else []
-    listed = "".join(f"\n  {line}" for line in problems[:_PROBLEMS_SHOWN] + more)
     return (
-        f"{plan.puzzles.source}: {len(problems)} of the images cannot be used:{listed}\n"
+        f"{plan.puzzles.source}: {len(problems)} of the images cannot be used:{listed(problems)}\n"
         "Supply them, or run only the puzzles whose image exists with `--subset with_images`."
     )
 
