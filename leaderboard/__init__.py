@@ -12,7 +12,7 @@ __all__ = ["markdown_leaderboard"]
 
 def markdown_leaderboard(paths: Paths) -> str:
     """What `punsuite leaderboard PATHS` prints."""
-    from punsuite.leaderboard.layout import board_tables
+    from punsuite.leaderboard.board_tables import board_tables
     from punsuite.leaderboard.ranking import build_board
     from punsuite.leaderboard.table import to_markdown
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from punsuite.errors import InputError
+from punsuite.leaderboard.board_tables import UNITS, describe_data
 from punsuite.leaderboard.comparability import selection
-from punsuite.leaderboard.layout import UNITS, describe_data
 from punsuite.leaderboard.naming import group_order
-from punsuite.leaderboard.ranking import Board, Row, TaskBoard
+from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.table import Cell, Figure, Table, figure_cell
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
 from punsuite.records import SKILLS
@@ -29,7 +29,7 @@ class Grid:
     columns: list[str]
     heading: str = "Model"
     notes: list[str] = field(default_factory=list)
-    sources: dict[Row, Mapping[str, Figure]] = field(default_factory=dict)
+    sources: dict[Entry, Mapping[str, Figure]] = field(default_factory=dict)
 
     def table(self, *, shaded: bool = False) -> Table:
         # Shades are relative to the table's best figure, or a table of weak models would be blank.
@@ -96,13 +96,13 @@ def metric_grid(task: TaskBoard, prefix: str, title: str) -> Grid | None:
     return _grid(title, prefix.rstrip("_"), sources) if sources else None
 
 
-def _grid(title: str, metric: str, sources: Mapping[Row, Mapping[str, Figure]]) -> Grid:
+def _grid(title: str, metric: str, sources: Mapping[Entry, Mapping[str, Figure]]) -> Grid:
     columns = sorted({name for figures in sources.values() for name in figures}, key=group_order)
     figures = {row.marked_label: dict(found) for row, found in sources.items()}
     return Grid(title, metric, figures, columns, sources=dict(sources))
 
 
-def _by_tag(row: Row, tag: str) -> Mapping[str, Figure]:
+def _by_tag(row: Entry, tag: str) -> Mapping[str, Figure]:
     if row.metric == row.summary.headline and tag in row.summary.breakdowns:
         return row.summary.breakdowns[tag]
     groups: dict[str, list[Sample]] = {}
@@ -123,12 +123,12 @@ def figure_of(values: Sequence[float], subjects: Sequence[str], metric: str = ""
     return {**mean_interval(values, subjects, bounds=bounds)._asdict(), "n": len(values)}
 
 
-def family_of(row: Row) -> str:
+def family_of(row: Entry) -> str:
     return str(row.summary.model_info.get("family") or "unknown")
 
 
 def family_grid(task: TaskBoard) -> Grid | None:
-    families: dict[str, list[Row]] = {}
+    families: dict[str, list[Entry]] = {}
     for row in task.ranked:
         families.setdefault(family_of(row), []).append(row)
     if not families:
@@ -144,7 +144,7 @@ def family_grid(task: TaskBoard) -> Grid | None:
     return grid
 
 
-def _family_mean(rows: Sequence[Row]) -> Figure:
+def _family_mean(rows: Sequence[Entry]) -> Figure:
     first = rows[0]
     if len(rows) == 1:
         return first.summary.metrics[first.metric]

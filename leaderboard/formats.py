@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.leaderboard.board_tables import apart_tables, board_tables, status_rates
 from punsuite.leaderboard.breakdowns import Grid, break_down, canonical_name
-from punsuite.leaderboard.layout import apart_tables, board_tables, status_rates
-from punsuite.leaderboard.ranking import Board, Row, TaskBoard
+from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.table import Figure, Table, to_csv, to_latex, to_markdown
 from punsuite.storage import to_json
 
@@ -48,12 +48,12 @@ def render_tables(tables: Sequence[Table], output_format: str, title: str) -> st
     return to_latex(tables) if output_format == "latex" else to_markdown(tables)
 
 
-def _identity(task: TaskBoard, row: Row) -> dict[str, Any]:
+def _identity(task: TaskBoard, row: Entry) -> dict[str, Any]:
     rank = None if row.reason else task.places[row].rank
     return {"model": row.summary.model, "label": row.label, "task": task.task, "rank": rank}
 
 
-def _context(task: TaskBoard, row: Row) -> dict[str, Any]:
+def _context(task: TaskBoard, row: Entry) -> dict[str, Any]:
     summary = row.summary
     return {
         "tied_through": None if row.reason else task.places[row].tied_through,
@@ -74,11 +74,11 @@ def _bounded(figure: Figure | None) -> dict[str, Any]:
     return {key: (figure or {}).get(key) for key in ("value", "low", "high")}
 
 
-def _split(row: Row, grids: Sequence[Grid]) -> dict[str, Figure]:
+def _split(row: Entry, grids: Sequence[Grid]) -> dict[str, Figure]:
     return {name: figure for grid in grids for name, figure in grid.sources.get(row, {}).items()}
 
 
-def _record(task: TaskBoard, row: Row, grids: Mapping[str, Sequence[Grid]]) -> dict[str, Any]:
+def _record(task: TaskBoard, row: Entry, grids: Mapping[str, Sequence[Grid]]) -> dict[str, Any]:
     return {
         **_identity(task, row),
         "metric": task.metric,

@@ -23,8 +23,8 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class Row:
-    """A row with a `reason` is not ranked. `comparable` rows have the task's signature, complete or not."""
+class Entry:
+    """A run on a board. With a `reason` it is not ranked. A `comparable` one has the task's signature."""
 
     run: Run
     metric: str
@@ -66,6 +66,10 @@ class Row:
         return self._scores or Scores.of([], self.metric)
 
 
+# Its former name, for scripts that import it.
+Row = Entry
+
+
 class Place(NamedTuple):
     """`tied_through` is the last rank whose best model the row does not differ from."""
 
@@ -81,19 +85,19 @@ class TaskBoard:
     metric: str
     higher_is_better: bool
     reference: Summary
-    rows: list[Row]
+    rows: list[Entry]
 
     @property
-    def ranked(self) -> list[Row]:
+    def ranked(self) -> list[Entry]:
         return [row for row in self.rows if row.reason is None]
 
     @cached_property
-    def places(self) -> dict[Row, Place]:
+    def places(self) -> dict[Entry, Place]:
         """Worked out on first use, so that a report which has read the samples need not read them twice."""
         return _places(self.ranked)
 
     @property
-    def comparable(self) -> list[Row]:
+    def comparable(self) -> list[Entry]:
         return [row for row in self.rows if row.comparable]
 
 
@@ -104,7 +108,7 @@ class Board:
     unreadable: list[str] = field(default_factory=list)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Entry]:
         return [row for task in self.tasks for row in task.rows]
 
     @property
@@ -148,7 +152,7 @@ def _task_board(runs: list[Run], metric: str | None) -> TaskBoard:
     higher = not lower_is_better(metric, reference)
     rows = [_row(run, metric, reference) for run in runs]
 
-    def merit(row: Row) -> tuple[object, ...]:
+    def merit(row: Entry) -> tuple[object, ...]:
         value = row.figure["value"] if row.figure else 0
         return row.reason is not None, row.figure is None, -value if higher else value, row.summary.model
 
@@ -159,8 +163,8 @@ def _task_board(runs: list[Run], metric: str | None) -> TaskBoard:
     return TaskBoard(reference.task, metric, higher, reference, rows)
 
 
-def _row(run: Run, metric: str, reference: Summary) -> Row:
-    summary, row = run.summary, Row(run, metric)
+def _row(run: Run, metric: str, reference: Summary) -> Entry:
+    summary, row = run.summary, Entry(run, metric)
     reasons = [incompleteness(summary)]
     if not summary.signature:
         row.comparable = False
@@ -182,14 +186,14 @@ def _rankable_from_figures(summary: Summary, metric: str) -> bool:
     return metric == summary.headline and not judged and isinstance(summary.data.get("subjects"), int)
 
 
-def _places(rows: Sequence[Row]) -> dict[Row, Place]:
+def _places(rows: Sequence[Entry]) -> dict[Entry, Place]:
     """Going down, a row shares the rank above unless it differs from the row that leads that rank.
 
     Ties are not transitive. Testing against the leader stops a chain of small gaps from merging the whole table, and
     `tied_through` records the overlap that one number cannot: the later leaders that a row does not differ from.
     """
-    leaders: dict[int, Row] = {}
-    ranks: dict[Row, int] = {}
+    leaders: dict[int, Entry] = {}
+    ranks: dict[Entry, int] = {}
     rank = 0
     for position, row in enumerate(rows, 1):
         if not leaders or _differ(leaders[rank], row):
@@ -197,21 +201,21 @@ def _places(rows: Sequence[Row]) -> dict[Row, Place]:
             leaders[rank] = row
         ranks[row] = rank
 
-    def place(row: Row) -> Place:
+    def place(row: Entry) -> Place:
         later = (rank for rank in leaders if rank > ranks[row])
         return Place(ranks[row], max([ranks[row], *takewhile(lambda rank: not _differ(row, leaders[rank]), later)]))
 
     return {row: place(row) for row in rows}
 
 
-def _differ(one: Row, other: Row) -> bool:
+def _differ(one: Entry, other: Entry) -> bool:
     first, second = paired(one.scores, other.scores)
     if first.ids and len(first.ids) == len(one.scores.ids) == len(other.scores.ids):
         return paired_p_value((first.values - second.values).tolist(), first.subjects) < ALPHA
     return intervals_differ(_interval(one), _interval(other))
 
 
-def _interval(row: Row) -> Interval:
+def _interval(row: Entry) -> Interval:
     figure = row.summary.metrics[row.metric]
     if has_interval(figure):
         return Interval(figure["value"], figure["low"], figure["high"])

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from punsuite.leaderboard.layout import describe_data
+from punsuite.leaderboard.board_tables import describe_data
 from punsuite.leaderboard.naming import lower_is_better, task_order
-from punsuite.leaderboard.ranking import Row
+from punsuite.leaderboard.ranking import Entry
 from punsuite.leaderboard.report.page import Block
 from punsuite.leaderboard.report.pictures import Library
 from punsuite.results import Sample
@@ -41,7 +41,7 @@ class CaseBook:
         self._groups: dict[tuple[str, str], _Group] = {}
         self._blocks: list[Block] = []
 
-    def add(self, row: Row, place: int, samples: Sequence[Sample], patterns: Mapping[str, str]) -> None:
+    def add(self, row: Entry, place: int, samples: Sequence[Sample], patterns: Mapping[str, str]) -> None:
         """`place` orders the run among its task's."""
         summary = row.summary
         key = (summary.task, "" if row.comparable else f"{summary.signature}{summary.data.get('images')}")
@@ -106,7 +106,7 @@ def _item(sample: Sample, puzzle: int | None) -> dict[str, Any]:
     return {"id": sample.id, "gold": sample.gold, "prompt": _shortened(sample.prompt), "tags": tags, "puzzle": puzzle}
 
 
-def _verdict(sample: Sample, row: Row) -> str:
+def _verdict(sample: Sample, row: Entry) -> str:
     metric = "accuracy" if "accuracy" in sample.scores else row.summary.headline
     if not sample.scored or metric not in sample.scores:
         return "unscored"
@@ -114,7 +114,7 @@ def _verdict(sample: Sample, row: Row) -> str:
     return "right" if score >= 1 else "wrong" if score <= 0 else "partly right"
 
 
-def _reply(sample: Sample, row: Row, pattern: str | None, shown: Sequence[str]) -> dict[str, Any]:
+def _reply(sample: Sample, row: Entry, pattern: str | None, shown: Sequence[str]) -> dict[str, Any]:
     hops = [
         [
             str(hop.get("hop_id")),

@@ -9,7 +9,7 @@ from typing import Any
 from tqdm import tqdm
 
 from punsuite.data_builders.sources import BUILTIN
-from punsuite.leaderboard.ranking import Board, Row, TaskBoard
+from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.report.cases import CaseBook
 from punsuite.leaderboard.report.tallies import Difficulty, Tally, add_difficulties, failure_patterns
 from punsuite.leaderboard.runs import collector_paused
@@ -25,7 +25,7 @@ class Evidence:
     """`tallies` are of comparable runs, `difficulties` by task and then subject, and `diagnoses` by model."""
 
     board: Board
-    tallies: dict[Row, Tally] = field(default_factory=dict)
+    tallies: dict[Entry, Tally] = field(default_factory=dict)
     difficulties: dict[str, dict[str, Difficulty]] = field(default_factory=dict)
     diagnoses: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -41,11 +41,11 @@ class Evidence:
 def gather(board: Board, book: CaseBook | None) -> Evidence:
     evidence = Evidence(board)
     places = {row: place for place, row in enumerate(board.rows)}
-    by_model: dict[str, list[Row]] = {}
+    by_model: dict[str, list[Entry]] = {}
     for row in board.rows:
         by_model.setdefault(row.label, []).append(row)
     for label, rows in tqdm(by_model.items(), "models", leave=False, disable=None):
-        runs: dict[Row, list[Sample]] = {}
+        runs: dict[Entry, list[Sample]] = {}
         for row in rows:
             if not (samples := row.samples()):
                 continue
@@ -63,7 +63,7 @@ def gather(board: Board, book: CaseBook | None) -> Evidence:
     return evidence
 
 
-def _diagnose(runs: Mapping[Row, Sequence[Sample]]) -> dict[str, Any] | None:
+def _diagnose(runs: Mapping[Entry, Sequence[Sample]]) -> dict[str, Any] | None:
     """Ids pair up only within one set, and the twins are those of the built-in set."""
     tasks = {row.summary.task: row for row in runs}
     solving = next((tasks[name] for name in SOLVING if name in tasks), None)

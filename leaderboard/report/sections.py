@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from punsuite.leaderboard.board_tables import board_tables, metric_heading
 from punsuite.leaderboard.breakdowns import (
     Grid,
     family_grid,
@@ -16,10 +17,9 @@ from punsuite.leaderboard.breakdowns import (
     tag_grid,
 )
 from punsuite.leaderboard.comparability import selection
-from punsuite.leaderboard.layout import board_tables, metric_heading
 from punsuite.leaderboard.pairing import paired
 from punsuite.leaderboard.plots import Kind, Plot
-from punsuite.leaderboard.ranking import Row, TaskBoard
+from punsuite.leaderboard.ranking import Entry, TaskBoard
 from punsuite.leaderboard.report.evidence import Evidence
 from punsuite.leaderboard.report.page import Exhibit, Section
 from punsuite.leaderboard.report.tallies import LEXICAL
@@ -180,7 +180,7 @@ def _same_puzzles(first: TaskBoard, second: TaskBoard) -> bool:
     return selection(one) == selection(other)
 
 
-def _paired_figures(evidence: Evidence, one: Row, other: Row) -> tuple[list[Figure], tuple[Figure, float] | None]:
+def _paired_figures(evidence: Evidence, one: Entry, other: Entry) -> tuple[list[Figure], tuple[Figure, float] | None]:
     if one in evidence.tallies and other in evidence.tallies:
         first, second = paired(evidence.tallies[one].accuracy, evidence.tallies[other].accuracy)
         # The set may have been edited between the two runs.
@@ -215,7 +215,7 @@ def wording(evidence: Evidence) -> Section:
     return section
 
 
-def _sensitivity(evidence: Evidence, row: Row, figures: Mapping[str, Figure]) -> list[Cell]:
+def _sensitivity(evidence: Evidence, row: Entry, figures: Mapping[str, Figure]) -> list[Cell]:
     values = [figure["value"] for figure in figures.values()]
     flips = evidence.tallies[row].flips if row in evidence.tallies else {}
     flipped = figure_of(list(flips.values()), list(flips)) if flips else None

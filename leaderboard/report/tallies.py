@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from punsuite.leaderboard.pairing import Scores
-from punsuite.leaderboard.ranking import Row
+from punsuite.leaderboard.ranking import Entry
 from punsuite.results import Sample
 
 LEXICAL = ("rougeL", "rouge2", "bleu")
@@ -31,7 +31,7 @@ class Tally:
     correlation: float | None
 
     @classmethod
-    def of(cls, row: Row, samples: Sequence[Sample], patterns: dict[str, str]) -> Tally:
+    def of(cls, row: Entry, samples: Sequence[Sample], patterns: dict[str, str]) -> Tally:
         judge = {
             name: Counter(round(sample.scores[name], 3) for sample in samples if name in sample.scores)
             for name in row.summary.metrics
