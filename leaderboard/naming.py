@@ -32,7 +32,9 @@ def group_order(group: str) -> tuple[object, ...]:
 
 
 def lower_is_better(metric: str, summary: Summary) -> bool:
-    return not summary.higher_is_better if metric == summary.headline else metric.startswith(LOWER_IS_BETTER)
+    if metric == summary.headline:
+        return not summary.higher_is_better
+    return metric in summary.lower_is_better or metric.startswith(LOWER_IS_BETTER)
 
 
 def distinct_labels(runs: Sequence[Run], preferred: Collection[Run] = ()) -> list[str]:

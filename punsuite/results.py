@@ -19,7 +19,7 @@ OUTCOMES = (
     "incorrect + incorrect",
 )
 
-# Metrics whose names start with one of these count against a model.
+# Metrics whose names start with one of these count against a model, also where a summary does not say so.
 LOWER_IS_BETTER = (
     "guess_rate",
     "drop_",
@@ -109,6 +109,7 @@ class Summary:
     data: dict[str, Any] = field(default_factory=dict)
     model_info: dict[str, Any] = field(default_factory=dict)
     run: dict[str, Any] = field(default_factory=dict)
+    lower_is_better: list[str] = field(default_factory=list)
 
     @property
     def complete(self) -> bool:

@@ -7,15 +7,18 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
-from punsuite.metrics import answers
-from punsuite.records import Puzzle
+from punsuite.records import Answer, Puzzle, PuzzleSet
+from punsuite.reply import ParsedReply, Reply
 from punsuite.results import Sample
-from punsuite.tasks.filters import read
+from punsuite.tasks.catalogue import find_task
+from punsuite.tasks.filters import as_reply, read
 from punsuite.tasks.item import Item
+from punsuite.tasks.options import Options
 from punsuite.tasks.scorers import Attempt, scorer_class
 
 MetricFunction = Callable[..., float | None]
@@ -26,6 +29,21 @@ def mean_of_scored(values: Sequence[float | None]) -> float | None:
     return sum(scored) / len(scored) if scored else None
 
 
+def score_records(
+    scorer: str, settings: Mapping[str, Any], puzzles: Sequence[Puzzle], replies: Sequence[Reply]
+) -> list[Sample]:
+    """Each raw reply to its puzzle, scored as a run of `vpun_explain` with `answer` and this scorer would score it."""
+    from punsuite.tasks.plan import Plan
+
+    numbered = [replace(puzzle, id=f"item{number}") for number, puzzle in enumerate(puzzles)]
+    spec = replace(find_task("vpun_explain"), scorers=("answer", scorer))
+    options = Options(metric_args={key: str(value) for key, value in settings.items() if value is not None})
+    plan = Plan(spec, options, PuzzleSet("the references", "", tuple(numbered)))
+    samples = plan.score({puzzle.id: reply for puzzle, reply in zip(numbered, replies, strict=True)})
+    by_id = {sample.id: sample for sample in samples}
+    return [by_id[puzzle.id] for puzzle in numbered]
+
+
 def _against_texts(score: Callable[[str, list[str]], float]) -> MetricFunction:
     def metric(references: Sequence[Any], predictions: Sequence[str]) -> float | None:
         failed = read(predictions[0]).status == "failed"
@@ -34,11 +52,22 @@ def _against_texts(score: Callable[[str, list[str]], float]) -> MetricFunction:
     return metric
 
 
+def _of_answer(name: str) -> MetricFunction:
+    """The prediction is the answer that a filter extracted."""
+
+    def score(answer: str, references: list[str]) -> float:
+        item = Item.of(Puzzle("item", tuple(map(Answer, references))))
+        attempt = Attempt(item, ParsedReply(answer, "ok", "filter"), Sample(item.id, item.id, "ok"))
+        return scorer_class("answer")({}).grade(attempt).values[name]
+
+    return _against_texts(score)
+
+
 def _overlap(name: str) -> MetricFunction:
     def score(text: str, references: list[str]) -> float:
-        from punsuite.metrics.text import overlap_scores
+        from punsuite.tasks.scorers.text import TextScorer
 
-        return overlap_scores(text, references)[name]
+        return TextScorer({}).measure([text], [references])[0][name]
 
     return _against_texts(score)
 
@@ -49,13 +78,8 @@ def _against_record(scorer: str, default: str) -> MetricFunction:
     def metric(
         references: Sequence[Any], predictions: Sequence[str], score: str = default, **args: Any
     ) -> float | None:
-        puzzle, parsed = _puzzle(references[0]), read(predictions[0])
-        sample = Sample(puzzle.id, puzzle.subject, parsed.status, predictions[0], parsed.answer)
-        if not sample.scored:
-            return None
-        for name in ("answer", scorer):
-            settings = {key: str(value) for key, value in args.items()}
-            scorer_class(name)(settings).score([Attempt(Item.of(puzzle), parsed, sample)])
+        settings = {key: value for key, value in args.items() if key in scorer_class(scorer).settings}
+        [sample] = score_records(scorer, settings, [_puzzle(references[0])], [as_reply(predictions[0])])
         return sample.scores.get(score)
 
     return metric
@@ -72,9 +96,7 @@ def _puzzle(target: Any) -> Puzzle:
 
 
 METRICS: dict[str, MetricFunction] = {
-    "vpun_accuracy": _against_texts(answers.accuracy),
-    "vpun_exact_match": _against_texts(answers.exact_match),
-    "vpun_token_f1": _against_texts(answers.token_f1),
+    **{f"vpun_{name}": _of_answer(name) for name in ("accuracy", "exact_match", "token_f1")},
     **{f"vpun_{name}": _overlap(name) for name in ("bleu", "rouge1", "rouge2", "rougeL", "rougeLsum")},
     "vpun_hop_score": _against_record("hops", "hop_score"),
     "vpun_roscoe": _against_record("roscoe", "roscoe_reasoning_alignment"),

@@ -21,7 +21,7 @@ from punsuite.tasks.catalogue import find_task
 from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.prompts import Template
-from punsuite.tasks.scorers import Attempt, Scorer, scorer_class, scorer_names
+from punsuite.tasks.scorers import Attempt, Scorer, apply_scorers, scorer_class, scorer_names
 from punsuite.tasks.selection import select, take_subset
 from punsuite.tasks.signature import item_digest, signature
 from punsuite.tasks.spec import TaskSpec
@@ -69,9 +69,7 @@ class Plan:
             samples.append(sample)
             if item.id in replies:
                 attempts.append(self._read(item, replies[item.id], sample))
-        if attempts := [attempt for attempt in attempts if attempt.sample.scored]:
-            for scorer in self.scorers.values():
-                scorer.score(attempts)
+        apply_scorers(list(self.scorers.values()), attempts)
         return samples
 
     def summarise(self, samples: Sequence[Sample], model: str) -> Summary:
@@ -93,16 +91,18 @@ class Plan:
             "template": str(Path(options.template).absolute()) if options.template else None,
             "system_instruction": options.system_instruction,
         }
+        lower_is_better = tuple(start for scorer in self.scorers.values() for start in scorer.lower_is_better)
         return Heading(
             task=spec.name,
             signature=signature(spec, (self._digests[item.id] for item in items), prompt, self.scorers),
             n=len(items),
             style=spec.style or spec.name.removeprefix("vpun_"),
             headline=spec.headline,
-            higher_is_better=spec.higher_is_better,
+            higher_is_better=spec.higher_is_better and not spec.headline.startswith(lower_is_better),
             contrasts=dict(spec.contrasts),
             absent={name: why for scorer in self.scorers.values() for name, why in scorer.absent(items).items()},
             data={key: value for key, value in data.items() if value},
+            lower_is_better=sorted(lower_is_better),
         )
 
     @cached_property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from punsuite.errors import InputError
@@ -27,6 +27,7 @@ class Heading:
     contrasts: dict[str, list[str]]
     absent: dict[str, str]
     data: dict[str, Any]
+    lower_is_better: list[str] = field(default_factory=list)
 
 
 def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summary:
@@ -56,6 +57,7 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
         unscored=dict(Counter(name for sample in scored for name in sample.unscored)),
         breakdowns=_breakdowns(scored, heading.headline),
         data=dict(heading.data),
+        lower_is_better=[name for name in metrics if name.startswith(tuple(heading.lower_is_better))],
     )
 
 

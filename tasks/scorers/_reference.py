@@ -12,7 +12,7 @@ from punsuite.metrics.text import closest
 from punsuite.parsing import split_steps
 from punsuite.records import Hop
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 NO_REFERENCES = "the data has no reference explanations (`multihop_reasoning`)"
 
@@ -74,19 +74,21 @@ class ReferenceScorer(Scorer):
             return {}
         return dict.fromkeys(self.metrics, NO_REFERENCES)
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
+    def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
         plans = [[each for each in _comparisons(attempt) if each.references] for attempt in attempts]
         distinct = list(dict.fromkeys(each[1:] for plan in plans for each in plan if each.candidate.strip()))
         rows = self.measure([pair[0] for pair in distinct], [pair[1] for pair in distinct]) if distinct else []
         measured = dict(zip(distinct, rows, strict=True))
         nothing = dict.fromkeys(self.metrics, 0.0)
-        for attempt, plan in zip(attempts, plans, strict=True):
-            values: dict[str, list[float]] = {}
-            for each in plan:
-                row = measured.get(each[1:], nothing)
-                if "" in each.suffixes:
-                    attempt.sample.details.update({key: row[key] for key in row if key not in self.metrics})
-                for suffix in each.suffixes:
-                    for name in self.hop_metrics if suffix else self.metrics:
-                        values.setdefault(name + suffix, []).append(row[name])
-            attempt.sample.scores.update({name: fmean(found) for name, found in values.items()})
+        return [self._means([(each.suffixes, measured.get(each[1:], nothing)) for each in plan]) for plan in plans]
+
+    def _means(self, rows: Sequence[tuple[tuple[str, ...], dict[str, float]]]) -> Score:
+        values: dict[str, list[float]] = {}
+        details = {}
+        for suffixes, row in rows:
+            if "" in suffixes:
+                details = {key: row[key] for key in row if key not in self.metrics}
+            for suffix in suffixes:
+                for name in self.hop_metrics if suffix else self.metrics:
+                    values.setdefault(name + suffix, []).append(row[name])
+        return Score({name: fmean(found) for name, found in values.items()}, details=details)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from punsuite.metrics.answers import accuracy
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class GuessScorer(Scorer):
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        for attempt in attempts:
-            attempt.sample.scores["guess_rate"] = accuracy(attempt.parsed.answer, attempt.item.accepted)
+    lower_is_better = ("guess_rate",)
+
+    def grade(self, attempt: Attempt) -> Score:
+        return Score({"guess_rate": accuracy(attempt.parsed.answer, attempt.item.accepted)})

@@ -6,11 +6,14 @@ from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.hops import MATCHER_SETTINGS, make_matcher, read_explanation, score_chain
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class HopScorer(Scorer):
     settings = MATCHER_SETTINGS
+    needs = ("accuracy",)
+    gives = ("hop_score",)
+    lower_is_better = ("hop_contradicted", "right_despite_steps", "outcome_incorrect", "outcome_correct_in")
 
     def __init__(self, args: Mapping[str, str]) -> None:
         super().__init__(args)
@@ -24,17 +27,17 @@ class HopScorer(Scorer):
             return {}
         return {"hop_score": "no puzzle has hops (test_queries), so there are no steps to look for"}
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        attempts = [attempt for attempt in attempts if attempt.item.puzzle.hops]
-        explanations = [
-            read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed) for attempt in attempts
-        ]
-        for attempt, explanation, findings in zip(
-            attempts, explanations, self.matcher.match(explanations), strict=True
-        ):
+    def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
+        explanations = {
+            place: read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed)
+            for place, attempt in enumerate(attempts)
+            if attempt.item.puzzle.hops
+        }
+        scores = [Score() for _ in attempts]
+        for place, findings in zip(explanations, self.matcher.match(list(explanations.values())), strict=True):
             if findings is None:
-                attempt.sample.unscored["hop_score"] = "the judge failed, or its verdict was unreadable"
-                continue
-            chain = score_chain(explanation, findings, correct=attempt.correct)
-            attempt.sample.scores.update(chain.scores)
-            attempt.sample.hops, attempt.sample.outcome = chain.hops, chain.outcome
+                scores[place] = Score(unscored={"hop_score": "the judge failed, or its verdict was unreadable"})
+            else:
+                chain = score_chain(explanations[place], findings, correct=attempts[place].correct)
+                scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
+        return scores

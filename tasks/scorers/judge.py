@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from punsuite.errors import InputError
 from punsuite.metrics.judge import JUDGE_SETTINGS, Case, Ruling, make_judge
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 _METRICS = {
     "answer": "judge_accuracy",
@@ -69,22 +69,30 @@ class JudgeScorer(Scorer):
             if not any(_applies(question, item) for item in items)
         }
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
+    def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
+        found: list[dict[str, list[Ruling]]] = [{} for _ in attempts]
         for question in self.questions:
-            chosen = [attempt for attempt in attempts if _applies(question, attempt.item)]
-            plans = [[case for case in _cases(question, attempt) if case.reply.strip()] for attempt in chosen]
-            rulings = iter(self.judge.ask(question.removesuffix("s"), [case for plan in plans for case in plan]))
-            for attempt, plan in zip(chosen, plans, strict=True):
-                _record(attempt, _METRICS[question], [next(rulings) for _ in plan])
+            plans = {
+                place: [case for case in _cases(question, attempt) if case.reply.strip()]
+                for place, attempt in enumerate(attempts)
+                if _applies(question, attempt.item)
+            }
+            cases = [case for plan in plans.values() for case in plan]
+            rulings = iter(self.judge.ask(question.removesuffix("s"), cases))
+            for place, plan in plans.items():
+                found[place][_METRICS[question]] = [next(rulings) for _ in plan]
+        return [_score(rulings) for rulings in found]
 
 
-def _record(attempt: Attempt, metric: str, rulings: Sequence[Ruling]) -> None:
+def _score(by_metric: Mapping[str, Sequence[Ruling]]) -> Score:
     """With no rulings, the model gave nothing to judge, which is its own failure and scores 0."""
-    sample = attempt.sample
-    if reasons := [ruling.text for ruling in rulings if ruling.values is None]:
-        sample.unscored[metric] = reasons[0]
-        return
-    values = [value for ruling in rulings for value in (ruling.values or {}).values()]
-    sample.scores[metric] = fmean([value == "present" if isinstance(value, str) else value for value in values] or [0])
-    if rulings:
-        sample.details[metric] = "\n\n".join(ruling.text for ruling in rulings)
+    values, unscored, details = {}, {}, {}
+    for metric, rulings in by_metric.items():
+        if reasons := [ruling.text for ruling in rulings if ruling.values is None]:
+            unscored[metric] = reasons[0]
+            continue
+        marks = [mark for ruling in rulings for mark in (ruling.values or {}).values()]
+        values[metric] = fmean([mark == "present" if isinstance(mark, str) else mark for mark in marks] or [0])
+        if rulings:
+            details[metric] = "\n\n".join(ruling.text for ruling in rulings)
+    return Score(values, unscored, details)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from punsuite.normalise import answer_spans, words
 from punsuite.parsing import extract_json
 from punsuite.parsing.cleaning import what_was_said
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.reply import ParsedReply
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 _LONGEST_CODE = 4
 _LIST_MARK = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) ")
@@ -57,28 +58,29 @@ def _labels_opening(entry: str, offered: Mapping[str, str]) -> set[str]:
     return named if known.issuperset(words(head)) and not _REJECTED.search(entry) else set()
 
 
-def _labels_of(attempt: Attempt) -> set[str]:
+def _listed_labels(attempt: Attempt, named: set[str]) -> set[str]:
     """Where several labels are asked for, a list is the answer. The parser takes it for a list of guesses."""
     fields, sample = attempt.item.fields, attempt.sample
-    named = named_labels(attempt.parsed.answer or "", fields["labels"])
     if not fields["several"] or sample.status not in ("ok", "no_answer") or sample.rule == "too_long":
-        return named
+        return set()
     said = what_was_said(sample.response or "", sample.prompt or "").text
     entries = [_labels_opening(entry, fields["labels"]) for entry in _entries(said)]
     listed = set[str]().union(*entries)
     copies_the_menu = len(listed) == len(fields["labels"]) > 3
-    if listed > named and (not named or entries[-1]) and not copies_the_menu:
-        sample.answer, sample.status, sample.rule = ", ".join(sorted(listed)), "ok", "list"
-        return listed
-    return named
+    return listed if listed > named and (not named or entries[-1]) and not copies_the_menu else set()
 
 
 class LabelScorer(Scorer):
     fields = ("labels", "several", "right_labels")
+    gives = ("accuracy",)
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        for attempt in attempts:
-            named, right = _labels_of(attempt), set(attempt.item.fields["right_labels"])
-            attempt.sample.details["labels"] = sorted(named)
-            attempt.sample.scores["accuracy"] = float(named == right)
-            attempt.sample.scores["label_f1"] = 2 * len(named & right) / (len(named) + len(right))
+    def grade(self, attempt: Attempt) -> Score:
+        fields = attempt.item.fields
+        named, right = named_labels(attempt.parsed.answer or "", fields["labels"]), set(fields["right_labels"])
+        listed = _listed_labels(attempt, named)
+        named = listed or named
+        return Score(
+            {"accuracy": float(named == right), "label_f1": 2 * len(named & right) / (len(named) + len(right))},
+            details={"labels": sorted(named)},
+            reading=ParsedReply(", ".join(sorted(listed)), "ok", "list") if listed else None,
+        )

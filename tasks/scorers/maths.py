@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from punsuite.metrics.maths import same_value
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class MathsScorer(Scorer):
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        for attempt in attempts:
-            answer = attempt.parsed.answer
-            attempt.sample.scores["accuracy"] = float(answer is not None and _right(answer, attempt.item))
+    gives = ("accuracy",)
+
+    def grade(self, attempt: Attempt) -> Score:
+        answer = attempt.parsed.answer
+        return Score({"accuracy": float(answer is not None and _right(answer, attempt.item))})
 
 
 def _right(answer: str, item: Item) -> bool:

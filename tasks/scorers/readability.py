@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.readability import readability
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class ReadabilityScorer(Scorer):
@@ -14,8 +14,8 @@ class ReadabilityScorer(Scorer):
         # A summary drops this reason as soon as one reply has the metric.
         return {"reading_ease": "no reply has an explanation in the Latin script"}
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        for attempt in attempts:
-            if found := readability(attempt.parsed.steps):
-                attempt.sample.scores["reading_ease"] = min(max(found["flesch_reading_ease"] / 100, 0.0), 1.0)
-                attempt.sample.details.update({name: round(value, 3) for name, value in found.items()})
+    def grade(self, attempt: Attempt) -> Score:
+        if not (found := readability(attempt.parsed.steps)):
+            return Score()
+        ease = min(max(found["flesch_reading_ease"] / 100, 0.0), 1.0)
+        return Score({"reading_ease": ease}, details={name: round(value, 3) for name, value in found.items()})

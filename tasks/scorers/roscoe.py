@@ -8,7 +8,7 @@ from punsuite.metrics.roscoe import SCORES, SETTINGS, Chain, Roscoe
 from punsuite.parsing import split_steps
 from punsuite.records import Puzzle
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 from punsuite.tasks.scorers._reference import NO_REFERENCES
 
 
@@ -38,7 +38,6 @@ class RoscoeScorer(Scorer):
             if needs.family in self.roscoe.families and not any(map(needs.met_by, chains))
         }
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
+    def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
         chains = [_chain(attempt.item.puzzle, attempt.parsed.steps) for attempt in attempts]
-        for attempt, scores in zip(attempts, self.roscoe.score_replies(chains), strict=True):
-            attempt.sample.scores.update(scores)
+        return [Score(values) for values in self.roscoe.score_replies(chains)]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from punsuite.metrics.judge import JUDGE_SETTINGS, make_judge
+from punsuite.metrics.judge import JUDGE_SETTINGS, Ruling, make_judge
 from punsuite.metrics.rubric import CRITERIA, Criteria, parse_weights
-from punsuite.results import Sample
 from punsuite.tasks.item import Item
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 from punsuite.tasks.scorers.judge import whole_reply
 from punsuite.tasks.scorers.readability import ReadabilityScorer
 
@@ -27,20 +27,23 @@ class RubricScorer(Scorer):
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
         return {} if any(item.hop is None for item in items) else {"rubric": "the task asks about single hops"}
 
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        attempts = [attempt for attempt in attempts if attempt.item.hop is None]
-        ReadabilityScorer(self.args).score(attempts)
-        cases = [whole_reply(attempt) for attempt in attempts]
-        rulings = iter(self.judge.ask("rubric", [case for case in cases if case.reply]))
-        for attempt, case in zip(attempts, cases, strict=True):
-            if not case.reply:
-                self._record(attempt.sample, Criteria(0.0, 0.0, 0.0))
-            elif (ruling := next(rulings)).values:
-                self._record(attempt.sample, Criteria(**ruling.values))
-                attempt.sample.details["rubric"] = ruling.text
-            else:
-                attempt.sample.unscored["rubric"] = ruling.text
+    def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
+        cases = {place: whole_reply(attempt) for place, attempt in enumerate(attempts) if attempt.item.hop is None}
+        asked = {place: case for place, case in cases.items() if case.reply}
+        rulings = dict(zip(asked, self.judge.ask("rubric", list(asked.values())), strict=True))
+        return [
+            self._rated(attempt, rulings.get(place)) if place in cases else Score()
+            for place, attempt in enumerate(attempts)
+        ]
 
-    def _record(self, sample: Sample, ratings: Criteria) -> None:
-        sample.scores["rubric"] = ratings.weighted(self.weights)
-        sample.scores.update({f"rubric_{name}": value for name, value in ratings._asdict().items()})
+    def _rated(self, attempt: Attempt, ruling: Ruling | None) -> Score:
+        """With no ruling, the model gave nothing to rate."""
+        formulas = ReadabilityScorer(self.args).grade(attempt)
+        if ruling and not ruling.values:
+            return replace(formulas, unscored={"rubric": ruling.text})
+        ratings = Criteria(**ruling.values) if ruling and ruling.values else Criteria(0.0, 0.0, 0.0)
+        values = {f"rubric_{name}": value for name, value in ratings._asdict().items()}
+        return Score(
+            {**formulas.values, "rubric": ratings.weighted(self.weights), **values},
+            details={**formulas.details, **({"rubric": ruling.text} if ruling else {})},
+        )

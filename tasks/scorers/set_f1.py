@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from punsuite.metrics.published import set_f1
-from punsuite.tasks.scorers import Attempt, Scorer
+from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class SetF1Scorer(Scorer):
-    def score(self, attempts: Sequence[Attempt]) -> None:
-        for attempt in attempts:
-            attempt.sample.scores["set_f1"] = set_f1(attempt.parsed.answer, attempt.item.accepted)
-            # `punsuite export` writes these two, and has only the samples to go by.
-            puzzle, details = attempt.item.puzzle, attempt.sample.details
-            details["accepted"] = list(attempt.item.accepted)
-            if puzzle.image:
-                details["image"] = f"{puzzle.image.parent.name}/{puzzle.image.name}"
+    def grade(self, attempt: Attempt) -> Score:
+        item = attempt.item
+        # `punsuite export` writes these details, and has only the samples to go by.
+        details: dict[str, object] = {"accepted": list(item.accepted)}
+        if image := item.puzzle.image:
+            details["image"] = f"{image.parent.name}/{image.name}"
+        return Score({"set_f1": set_f1(attempt.parsed.answer, item.accepted)}, details=details)

@@ -10,12 +10,11 @@ import datasets
 import evaluate
 
 from punsuite.errors import InputError
-from punsuite.metrics.hops import MATCHER_SETTINGS, ChainScore, make_matcher, read_explanation, score_chain
-from punsuite.normalise import same_answer
-from punsuite.parsing import parse_reply
+from punsuite.metrics.hops import MATCHER_SETTINGS
 from punsuite.record_format import puzzles_from_records
 from punsuite.records import Puzzle
-from punsuite.reply import UNSCORED
+from punsuite.reply import Reply
+from punsuite.tasks.metric_functions import score_records
 
 _INPUTS = """
 predictions: raw replies.
@@ -23,7 +22,7 @@ references: for each reply, its puzzle's record with `answers` and `test_queries
 hop_matcher, hop_nli_model, judge_model, ...: the settings of the hop metrics.
 
 Returns the mean of each score, `per_item` ({scores, hops, outcome}, or None) and the number of items `unscored`:
-those with no hops, with a failed request, or on which the judge failed.
+those with no hops, with a failed request, or that the matcher could not read.
 """
 
 
@@ -35,23 +34,6 @@ def _puzzle(reference: str, number: int) -> Puzzle:
     if not isinstance(record, dict):
         raise InputError(f"reference {number} is not a puzzle record; give a dict with answers and test_queries")
     return puzzles_from_records([{"subject_id": f"item{number}", **record}], Path(), f"reference {number}")[0]
-
-
-def _chains(replies: Sequence[str], puzzles: Sequence[Puzzle], settings: Mapping[str, str]) -> dict[int, ChainScore]:
-    parsed = [parse_reply(reply) for reply in replies]
-    explanations = {
-        place: read_explanation(puzzle, replies[place], parsed[place])
-        for place, puzzle in enumerate(puzzles)
-        if puzzle.hops and parsed[place].status not in UNSCORED
-    }
-    found = make_matcher(settings).match(list(explanations.values()))
-    chains = {}
-    for (place, explanation), findings in zip(explanations.items(), found, strict=True):
-        answer = explanation.answer
-        correct = answer is not None and any(same_answer(answer, form) for form in explanation.puzzle.accepted)
-        if findings is not None:
-            chains[place] = score_chain(explanation, findings, correct=correct)
-    return chains
 
 
 class VpunHops(evaluate.Metric):
@@ -79,12 +61,14 @@ class VpunHops(evaluate.Metric):
         if unknown := sorted(settings.keys() - MATCHER_SETTINGS.keys()):
             raise InputError(f"unknown setting '{unknown[0]}'; choose from {', '.join(MATCHER_SETTINGS)}")
         puzzles = [_puzzle(reference, number) for number, reference in enumerate(references, 1)]
-        given = {key: str(value) for key, value in settings.items() if value is not None}
-        chains = _chains(predictions, puzzles, given)
-        rows = [chain.scores for chain in chains.values()]
+        samples = score_records("hops", settings, puzzles, [Reply(text) for text in predictions])
+        rows = [sample.scores for sample in samples if sample.hops]
         names = dict.fromkeys(name for row in rows for name in row)
         return {
             **{name: fmean(row[name] for row in rows if name in row) for name in names},
-            "per_item": [vars(chains[place]) if place in chains else None for place in range(len(puzzles))],
-            "unscored": len(puzzles) - len(chains),
+            "per_item": [
+                {"scores": sample.scores, "hops": sample.hops, "outcome": sample.outcome} if sample.hops else None
+                for sample in samples
+            ],
+            "unscored": len(samples) - len(rows),
         }

@@ -9,10 +9,10 @@ import evaluate
 
 from punsuite.errors import InputError
 from punsuite.metrics.roscoe import SETTINGS, Chain, Roscoe
-from punsuite.parsing import split_steps
+from punsuite.parsing import parse_reply, split_steps
 
 _INPUTS = """
-predictions: explanations, each a text or a list of steps.
+predictions: explanations, each a raw reply, which is read as a run reads it, or a list of steps.
 references: for a text, one reference text or a list of them; for steps, one list of steps or a list of such lists.
     Give "" where there is none.
 sources: optional; for each prediction, its source as a text or a list of sentences.
@@ -50,7 +50,8 @@ class VpunRoscoe(evaluate.Metric):
         if isinstance(predictions, str) or isinstance(references, str) or len(predictions) != len(references):
             raise InputError("predictions and references must be lists of the same length")
         chains = [_chains(*pair) for pair in zip(predictions, references, strict=True)]
-        super().add_batch(predictions=[_sentences(text) for text in predictions], references=chains)
+        steps = [list(parse_reply(text).steps if isinstance(text, str) else text or ()) for text in predictions]
+        super().add_batch(predictions=steps, references=chains)
 
     def add(self, *, prediction: Text, reference: Any) -> None:
         """Add one explanation."""
