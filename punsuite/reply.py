@@ -33,6 +33,7 @@ class ParsedReply:
     status: Status
     rule: str
     steps: tuple[str, ...] = ()
+    thinking: str = ""
 
 
 class ReplyText(str):

@@ -136,7 +136,7 @@ class Plan:
             for each in (dialogue.unpack(reply) if self.spec.dialogue else [reply])
         )
         sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
-        sample.reasoning, sample.usage = reply.reasoning, dict(reply.usage)
+        sample.reasoning, sample.usage = reply.reasoning or parsed.thinking or None, dict(reply.usage)
         sample.answer, sample.status, sample.rule = parsed.answer, parsed.status, parsed.rule
         return Attempt(item, parsed, sample, tuple(earlier))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from punsuite.metrics.rubric import LEVELS
+from punsuite.parsing.cleaning import what_was_said
 from punsuite.reply import Reply
 
 _NUMBER = r"(\d+(?:\.\d+)?)(?:\s*(?:/|out of)\s*10(?:\.0)?)?"
@@ -15,8 +16,7 @@ _END = (
     r"""(?=["']?(?: *$| *[;}!]|[.,:](?!\d| *(?:or|if)\b| *\w+,? or\b)"""
     r"| [-–—] \D| ?\((?!out|of|on|/)| (?:because|since)\b))"
 )
-_THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
-_MARKUP = re.compile(r"[*_`#\[\]]")
+_MARKUP = re.compile(r"[*_`#\[\]\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]|</?answer>")
 _QUOTED = re.compile(r""""[^"\n]*"|“[^”\n]*”|(?<!\w)'[^'\n]*'(?!\w)""")
 _LONGEST = 20_000
 
@@ -60,7 +60,7 @@ QUESTIONS = {
 def read_ruling(question: str, reply: Reply) -> Ruling:
     if reply.error:
         return Ruling(None, f"the judge failed: {reply.error}")
-    text = _THINKING.sub("", reply.text or "").strip()
+    text = what_was_said(reply.text or "", out_of_tokens=reply.finish_reason == "length" and not reply.reasoning).text
     whole = text
     if reply.finish_reason == "length":
         # "Score: 1" may be the start of "Score: 10".

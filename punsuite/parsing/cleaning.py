@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from punsuite.parsing.thinking import split_thinking
 from punsuite.storage import without_surrogates
 
 _FAILURE = re.compile(
@@ -30,20 +31,16 @@ _USER = re.compile(
 )
 _SYSTEM_PROMPT = re.compile(r"A chat between|You are an? |Below is an instruction")
 _END = re.compile(
-    r"</s>|<eos>|<end_of_(?:turn|utterance)>|\[EOS\]"
+    r"</s>|<eos>|<end_of_(?:turn|utterance)>|\[EOS\]|<turn\|>|\|ENDOFTEXT\|"
     r"|<[|｜](?:im_end|endoftext|end_of_text|eot_id|eot|eom_id|end|return|end▁of▁sentence|END_OF_TURN_TOKEN)[|｜]>"
 )
 _SPECIAL = re.compile(r"<[|｜][\w▁]{1,40}[|｜]>|<(?:s|bos|pad|unk|image)>")
-_THINK = r"(?:think|thinking|thought|scratchpad|seed:think)"
-_THINKING_TAG = re.compile(
-    rf"<(/?){_THINK}>|◁(/?)think▷|\[(/?)THINK\]|<\|(?:begin|(end))_of_thought\|>"
-    r"|<\|channel\|>(?:analysis|(final))<\|message\|>",
-    re.IGNORECASE,
-)
 # After worked examples, a base model answers and then makes up the next example.
 _ANSWER_THEN_NEW_QUESTION = re.compile(r"(Answer: [^\n:]{1,80})\n\n?(?:Question|Puzzle): ")
 _STRUCK_OUT = re.compile(r"(?<=.)<s>([^<\n]{1,80})</s>")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\ufeff\u200b\ufffd]")
+# Fuyu repeats the picture's placeholders and the prompt, marks the start of its answer, and may label that "A:".
+_FUYU_ECHO = re.compile(r"\A(?:\s{0,4}(?:\|SPEAKER\||\|NEWLINE\||<s>)[^\x04]*|\s{0,4})\x04\s{0,4}(A:)?")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,40}[A-Za-z]|[\x00-\x08\x0e-\x1b\ufeff\u200b\ufffd]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,7 @@ class Said:
 
     text: str
     still_thinking: bool = False
+    thinking: str = ""
 
 
 def is_failure(text: str) -> bool:
@@ -65,15 +63,16 @@ def even_spacing(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def what_was_said(raw: str, prompt: str) -> Said:
-    """`prompt` has been through `even_spacing`."""
+def what_was_said(raw: str, prompt: str = "", *, out_of_tokens: bool = False) -> Said:
+    """`prompt` has been through `even_spacing`. `out_of_tokens` is as for `split_thinking`."""
+    raw = _FUYU_ECHO.sub(lambda echo: "Answer: " if echo[1] else "", raw)
     text = _own_turn(_without_prompt(even_spacing(raw), prompt))
-    text, still_thinking = _without_thinking(text)
+    thinking, text, still_thinking = split_thinking(text, out_of_tokens=out_of_tokens)
     text = text.replace("<|begin_of_box|>", "<answer>").replace("<|end_of_box|>", "</answer>")
     turns = (_SPECIAL.sub("", turn).strip() for turn in _END.split(_STRUCK_OUT.sub(r"\1", text)))
     text = even_spacing(next(filter(None, turns), ""))
     answered = _ANSWER_THEN_NEW_QUESTION.match(text)
-    return Said(answered[1] if answered else text, still_thinking)
+    return Said(answered[1] if answered else text, still_thinking, thinking)
 
 
 def _without_prompt(text: str, prompt: str) -> str:
@@ -103,20 +102,3 @@ def _own_turn(text: str) -> str:
         return text[: user.start()]
     turns = (_USER.split(turn, maxsplit=1)[0] for turn in reversed(_ASSISTANT.split(text)[1:]))
     return next((turn for turn in turns if turn.strip()), "")
-
-
-def _without_thinking(text: str) -> tuple[str, bool]:
-    kept: list[str] = []
-    start, thinking = 0, False
-    for tag in _THINKING_TAG.finditer(text):
-        closing = any(tag.groups())
-        if closing and not thinking:
-            # The chat template opened the block, so everything so far was thinking.
-            kept.clear()
-        elif not thinking:
-            kept.append(text[start : tag.start()])
-        start, thinking = tag.end(), not closing
-    rest = text[start:]
-    if thinking and "</answer>" in rest and "<answer>" in rest:
-        rest, thinking = rest[rest.rindex("<answer>") :], False
-    return "\n".join(kept if thinking else [*kept, rest]), thinking

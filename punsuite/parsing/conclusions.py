@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from punsuite.parsing.finding import Finding, Rank
+from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.limits import MAX_ANSWER_CHARS
 from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import DELIMITED, answer_part, lists_guesses
@@ -67,7 +67,7 @@ _BARE_RESULT = re.compile(
 )
 
 
-def conclusion(sentence: Sentence, following: Sequence[Sentence], length: int, *, only: bool) -> Finding | None:
+def conclusion(sentence: Sentence, following: Sequence[Sentence], length: int, *, only: bool) -> Candidate | None:
     """What `sentence` concludes. `only`: it is the whole reply, of `length` characters."""
     text = sentence.text
     concluding = bool(_CONCLUDING.search(text))
@@ -85,17 +85,17 @@ def conclusion(sentence: Sentence, following: Sequence[Sentence], length: int, *
     if not bare or NO_VALUE.match(bare["value"]) or _set_aside(text, bare.start()):
         return None
     unfinished = sentence.stop == length and not is_finished(text)
-    return Finding(answer_part(bare["value"]), "conclusion", Rank.HINTED, sentence.start + bare.start(), unfinished)
+    return Candidate(answer_part(bare["value"]), "conclusion", Rank.HINTED, sentence.start + bare.start(), unfinished)
 
 
-def _quoted(result: re.Match[str], offset: int, *, firm: bool) -> Finding | None:
+def _quoted(result: re.Match[str], offset: int, *, firm: bool) -> Candidate | None:
     text, start = result.string, result.start("value")
     rank = Rank.CONCLUDED if firm and not _MODAL.search(text, 0, start) else Rank.HINTED
     if lists_guesses(text[start:]):
-        return Finding(None, "hedge", rank, offset + start)
+        return Candidate(None, "hedge", rank, offset + start)
     if re.match(r" (?:and|plus|followed by) [\"“*']", text[result.end() :]):
         return None
-    return Finding(answer_part(text[start:], in_prose=True), "conclusion", rank, offset + start)
+    return Candidate(answer_part(text[start:], in_prose=True), "conclusion", rank, offset + start)
 
 
 def _set_aside(text: str, position: int) -> bool:

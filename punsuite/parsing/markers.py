@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.declining import is_chatter
-from punsuite.parsing.finding import Finding, Rank
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 from punsuite.parsing.phrases import is_explained
 from punsuite.parsing.sentences import Sentence, quoted_spans
@@ -41,7 +41,7 @@ _TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", r
 _NEXT_FIELD = re.compile(r"[,;|]? \W{0,2}(?:reasoning|reason|explanation|confidence|steps)\W{0,2}:", re.IGNORECASE)
 
 
-def enclosed(text: str) -> Iterator[Finding]:
+def enclosed(text: str) -> Iterator[Candidate]:
     """Answers in tags, boxes and braces. The values are raw."""
     for tag in _OPEN_TAG.finditer(text):
         name = (tag[1] or tag[2]).lower()
@@ -51,11 +51,11 @@ def enclosed(text: str) -> Iterator[Finding]:
         at_end = tag.end() + len(inside) == len(text)
         if closed or ("answer" in name and at_end and text[tag.start() - 1 : tag.start()] in ("", "\n", ">")):
             rank = Rank.MARKED if "answer" in name else Rank.STATED
-            yield Finding(value.strip(), "tag", rank, tag.end(), unfinished=not closed)
+            yield Candidate(value.strip(), "tag", rank, tag.end(), unfinished=not closed)
     yield from _bracketed(text)
 
 
-def _bracketed(text: str) -> Iterator[Finding]:
+def _bracketed(text: str) -> Iterator[Candidate]:
     position = 0
     while opening := _BOX_OR_BRACES.search(text, position):
         start = opening.end() - 1 if opening["box"] else opening.start()
@@ -64,7 +64,7 @@ def _bracketed(text: str) -> Iterator[Finding]:
         if stop is None:
             position = opening.end()
             if len(text) - position < MAX_ANSWER_CHARS and (opening["box"] or "{" not in text[position:]):
-                yield Finding(text[position:], rule, Rank.MARKED, position, unfinished=True)
+                yield Candidate(text[position:], rule, Rank.MARKED, position, unfinished=True)
             continue
         position, choosing = stop, False
         # Groups in a row are one answer, or else a list of guesses. The last alone must not earn the credit.
@@ -73,7 +73,7 @@ def _bracketed(text: str) -> Iterator[Finding]:
                 stop, choosing = end, choosing or "or" in link[0]
             position = end
         value = text[start + 1 : stop - 1] if opening["box"] else re.sub("[{}]", "", text[start:stop])
-        yield Finding(None if choosing else value.strip(), "hedge" if choosing else rule, Rank.MARKED, opening.end())
+        yield Candidate(None if choosing else value.strip(), "hedge" if choosing else rule, Rank.MARKED, opening.end())
 
 
 def group_end(text: str, start: int) -> int | None:
@@ -90,7 +90,7 @@ def group_end(text: str, start: int) -> int | None:
     return last if depth <= 8 else None
 
 
-def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
+def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
     """Answers after a label, on its line or the next. The values are raw."""
     for index, sentence in enumerate(parts):
         label = find_label(sentence.text)
@@ -100,7 +100,7 @@ def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
         value, start = sentence.text[offset:], sentence.start + offset
         if not value.strip("*_ "):
             if index + 1 == len(parts):
-                yield Finding("", "label", rank, start, unfinished=True)
+                yield Candidate("", "label", rank, start, unfinished=True)
                 continue
             index += 1
             if parts[index].listed and index + 1 < len(parts) and parts[index + 1].listed:
@@ -112,7 +112,7 @@ def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
             value = value.rstrip("| ")
         value, stop = _with_short_sentences(value, parts, index)
         unfinished = stop == length and not is_finished(value) and not is_explained(value)
-        yield Finding(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)
+        yield Candidate(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)
 
 
 def find_label(sentence: str) -> tuple[Rank, int] | None:

@@ -11,11 +11,10 @@ from typing import Literal, get_args
 from punsuite.limits import MAX_REPLY_CHARS
 from punsuite.normalise import same_answer
 from punsuite.parsing import choices, numbers
-from punsuite.parsing.cleaning import even_spacing, is_failure, what_was_said
-from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_findings
+from punsuite.parsing.candidate import Candidate, Rank, last_commitment
+from punsuite.parsing.cleaning import Said, even_spacing, is_failure, what_was_said
+from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_candidates
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
-from punsuite.parsing.finding import Finding, Rank, last_commitment
-from punsuite.parsing.layout import is_phrase, laid_out
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
@@ -29,6 +28,7 @@ from punsuite.parsing.questions import (
 )
 from punsuite.parsing.sentences import sentences
 from punsuite.parsing.sloppy_json import unstringified
+from punsuite.parsing.standalone import is_phrase, laid_out
 from punsuite.parsing.steps import steps_of, without_answer_tags
 from punsuite.reply import ParsedReply, Reply, ReplyText
 
@@ -63,9 +63,15 @@ def parse_reply(
     if len(raw) > MAX_REPLY_CHARS:
         return ParsedReply(None, "no_answer", "too_long")
     prompt = even_spacing(prompt or "")
-    said = what_was_said(unstringified(raw.strip()), prompt)
-    body = body_of(unstringified(said.text))
     finish = (reply.finish_reason or "").lower()
+    # A server that sends the thinking apart has left none in the text.
+    may_be_thinking = finish in _OUT_OF_TOKENS and not reply.reasoning
+    said = what_was_said(unstringified(raw.strip()), prompt, out_of_tokens=may_be_thinking)
+    return replace(_parsed(said, finish, expect, options, prompt), thinking=said.thinking)
+
+
+def _parsed(said: Said, finish: str, expect: Expect, options: Sequence[str], prompt: str) -> ParsedReply:
+    body = body_of(unstringified(said.text))
     # Text before an unclosed thinking block ended of its own accord.
     cut = finish in _OUT_OF_TOKENS and not said.still_thinking
     found = _phrase(body, prompt, cut) if expect == "phrase" else _closed(body, expect, options, prompt, cut)
@@ -83,15 +89,15 @@ def parse_reply(
     return ParsedReply(None, "no_answer", rule, steps)
 
 
-def _phrase(body: Body, prompt: str, cut: bool) -> Finding | None:
+def _phrase(body: Body, prompt: str, cut: bool) -> Candidate | None:
     question = question_in(prompt)
-    findings = [phrase for raw in raw_findings(body) if (phrase := as_phrase(raw, prompt, question))]
+    candidates = [phrase for raw in raw_candidates(body) if (phrase := as_phrase(raw, prompt, question))]
     if body.json_cut:
-        findings = [finding for finding in findings if finding.rank >= Rank.NAMED]
+        candidates = [candidate for candidate in candidates if candidate.rank >= Rank.NAMED]
     if body.has_json or _is_short(body):
-        best = _best(findings, body, cut)
+        best = _best(candidates, body, cut)
     else:
-        best = _best([*findings, *laid_out(body.parts, len(body.text))], body, cut)
+        best = _best([*candidates, *laid_out(body.parts, len(body.text))], body, cut)
     if body.has_json:
         return best
     if is_closed(question) and (best is None or (best.answer and best.rank < Rank.LEADING)):
@@ -99,16 +105,16 @@ def _phrase(body: Body, prompt: str, cut: bool) -> Finding | None:
     if best is None and _is_short(body):
         return _whole_reply(body, prompt, question)
     if best and best.rank <= Rank.CONCLUDED and best.rule != "hedge" and _ends_undecided(body):
-        return Finding(None, "hedge", best.rank)
+        return Candidate(None, "hedge", best.rank)
     return best
 
 
-def _best(findings: list[Finding], body: Body, cut: bool) -> Finding | None:
+def _best(candidates: list[Candidate], body: Body, cut: bool) -> Candidate | None:
     # A reply that loops until its tokens run out is cut inside a repeat of the answer that it has already given.
-    whole = [finding.answer.lower() for finding in findings if finding.answer and not finding.unfinished]
+    whole = [candidate.answer.lower() for candidate in candidates if candidate.answer and not candidate.unfinished]
     if whole and (cut or body.json_cut):
-        findings = [f for f in findings if not (f.unfinished and whole[-1].startswith((f.answer or "").lower()))]
-    best = last_commitment(findings, body.text)
+        candidates = [f for f in candidates if not (f.unfinished and whole[-1].startswith((f.answer or "").lower()))]
+    best = last_commitment(candidates, body.text)
     if best and (cut or body.json_cut) and best.rank <= Rank.GUESSED:
         return replace(best, unfinished=True, answer=None)
     return best
@@ -122,10 +128,10 @@ def _is_short(body: Body) -> bool:
     return len(body.parts) == 1 or (clipped and len({tidy(part.text) for part in body.parts}) > 1)
 
 
-def _whole_reply(body: Body, prompt: str, question: str) -> Finding | None:
+def _whole_reply(body: Body, prompt: str, question: str) -> Candidate | None:
     text = " ".join(part.text for part in body.parts)
     if len(text) == 1 and text not in "{[\"'`.":
-        return Finding(text, "plain", Rank.LEADING, unfinished=True)
+        return Candidate(text, "plain", Rank.LEADING, unfinished=True)
     if (declined := _declined(text, prompt)) and not (
         declined.rule == "hedge" and is_closed(question) and " or " not in text
     ):
@@ -140,10 +146,10 @@ def _whole_reply(body: Body, prompt: str, question: str) -> Finding | None:
         return None
     # A whole sentence at the end of a cut reply is the start of the reasoning, unless it was all that was asked for.
     finished = is_finished(text) and (is_closed(question) or is_phrase(text, 10))
-    return Finding(answer, "question" if short else "plain", Rank.LEADING, unfinished=not finished)
+    return Candidate(answer, "question" if short else "plain", Rank.LEADING, unfinished=not finished)
 
 
-def _first_sentence(body: Body, question: str, best: Finding | None) -> Finding | None:
+def _first_sentence(body: Body, question: str, best: Candidate | None) -> Candidate | None:
     """A closed question is answered at once, and what follows is commentary."""
     if _is_short(body) and best is None:
         return _whole_reply(body, "", question)
@@ -157,15 +163,15 @@ def _first_sentence(body: Body, question: str, best: Finding | None) -> Finding 
         return None
     unfinished = first.stop == len(body.text) and not is_finished(first.text)
     rule = "question" if short else "first_sentence"
-    return Finding(short or answer_part(first.text), rule, Rank.LEADING, unfinished=unfinished)
+    return Candidate(short or answer_part(first.text), rule, Rank.LEADING, unfinished=unfinished)
 
 
-def _declined(text: str, prompt: str) -> Finding | None:
+def _declined(text: str, prompt: str) -> Candidate | None:
     if is_placeholder(text, prompt):
-        return Finding(None, "placeholder", Rank.LEADING)
+        return Candidate(None, "placeholder", Rank.LEADING)
     if refuses(text) or gives_up(text):
-        return Finding(None, "gave_up", Rank.LEADING)
-    return Finding(None, "hedge", Rank.LEADING) if lists_guesses(text) else None
+        return Candidate(None, "gave_up", Rank.LEADING)
+    return Candidate(None, "hedge", Rank.LEADING) if lists_guesses(text) else None
 
 
 def _ends_undecided(body: Body) -> bool:
@@ -177,46 +183,46 @@ def _ends_undecided(body: Body) -> bool:
     )
 
 
-def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut: bool) -> Finding | None:
+def _closed(body: Body, expect: Expect, options: Sequence[str], prompt: str, cut: bool) -> Candidate | None:
     """A letter, a verdict or a number: from a commitment if there is one, else from the reply as a whole."""
     readers: dict[str, Callable[[str], str | None]] = {
         "choice": lambda value: choices.choice_of(value, options),
         "yes_no": lambda value: choices.verdict_of(value) or choices.verdict_of(tidy(value)),
         "number": numbers.number_of,
     }
-    findings = []
-    for finding in raw_findings(body):
-        if finding.rank < Rank.NAMED and (expect != "choice" or finding.rank < Rank.CONCLUDED):
+    candidates = []
+    for candidate in raw_candidates(body):
+        if candidate.rank < Rank.NAMED and (expect != "choice" or candidate.rank < Rank.CONCLUDED):
             continue
         # The phrase rules trim what matters here: the bracket of "(B)", the "or C" that makes a hedge.
-        rest = body.text[finding.position : finding.position + MAX_ANSWER_CHARS].partition("\n")[0]
-        value = sentences(rest)[0].text if finding.rule == "prose" and sentences(rest) else finding.answer or ""
+        rest = body.text[candidate.position : candidate.position + MAX_ANSWER_CHARS].partition("\n")[0]
+        value = sentences(rest)[0].text if candidate.rule == "prose" and sentences(rest) else candidate.answer or ""
         value = value[:MAX_ANSWER_CHARS]
         if answer := None if is_placeholder(value, prompt) else readers[expect](value):
             settled = expect == "yes_no" or (expect == "choice" and re.match(r"\W?[A-Z][).]", value))
-            findings.append(replace(finding, answer=answer, unfinished=finding.unfinished and not settled))
-        elif finding.rank >= Rank.STATED and _names_no_one(finding, value, expect):
-            findings.append(replace(finding, answer=None, rule="hedge"))
-        elif finding.rank == Rank.MARKED and expect == "choice" and re.match(r"\W{0,2}\d", value):
-            findings.append(replace(finding, answer=None, rule="not_an_option"))
-    if findings:
-        return _best(findings, body, cut)
+            candidates.append(replace(candidate, answer=answer, unfinished=candidate.unfinished and not settled))
+        elif candidate.rank >= Rank.STATED and _names_no_one(candidate, value, expect):
+            candidates.append(replace(candidate, answer=None, rule="hedge"))
+        elif candidate.rank == Rank.MARKED and expect == "choice" and re.match(r"\W{0,2}\d", value):
+            candidates.append(replace(candidate, answer=None, rule="not_an_option"))
+    if candidates:
+        return _best(candidates, body, cut)
     return None if body.json_cut else _uncued(body, expect, options, cut)
 
 
-def _names_no_one(finding: Finding, value: str, expect: Expect) -> bool:
-    if finding.answer is None or gives_up(value):
+def _names_no_one(candidate: Candidate, value: str, expect: Expect) -> bool:
+    if candidate.answer is None or gives_up(value):
         return True
     return choices.names_several(value) if expect == "choice" else expect == "number" and numbers.is_uncertain(value)
 
 
-def _uncued(body: Body, expect: Expect, options: Sequence[str], cut: bool) -> Finding | None:
+def _uncued(body: Body, expect: Expect, options: Sequence[str], cut: bool) -> Candidate | None:
     parts = body.parts
     if not parts:
         return None
     if expect == "yes_no":
         verdict = choices.verdict_of(parts[0].text) if cut else choices.verdict_in(parts)
-        return Finding(verdict, "yes_no", Rank.LEADING) if verdict else None
+        return Candidate(verdict, "yes_no", Rank.LEADING) if verdict else None
     if expect == "choice":
         opening = choices.choice_of(parts[0].text[:MAX_ANSWER_CHARS], options)
         if cut and not (opening and not re.search(r"\n\W{0,2}[B-Z][.):]", body.text)):
@@ -224,17 +230,17 @@ def _uncued(body: Body, expect: Expect, options: Sequence[str], cut: bool) -> Fi
         letter = opening if cut else choices.choice_in(parts, options)
         if letter is None and (len(parts) == 1 or len(parts[0].text) < 4):
             letter = opening
-        return Finding(letter, "choice", Rank.LEADING) if letter else None
+        return Candidate(letter, "choice", Rank.LEADING) if letter else None
     if cut or refuses(body.text) or gives_up(parts[-1].text):
         return None
     for part in reversed(parts[:1] if re.fullmatch(r"-?[\d.,/]+", parts[0].text) and not parts[0].listed else parts):
         if found := numbers.numbers_in(part.text):
             result = re.split(r"=|≈|\\approx", part.text)[-1]
-            return None if numbers.is_uncertain(result) else Finding(found[-1], "last_number", Rank.LEADING)
+            return None if numbers.is_uncertain(result) else Candidate(found[-1], "last_number", Rank.LEADING)
     return None
 
 
-def _steps(body: Body, found: Finding | None) -> tuple[str, ...]:
+def _steps(body: Body, found: Candidate | None) -> tuple[str, ...]:
     untagged = without_answer_tags(body.text)
     parts = body.parts if untagged == body.text else sentences(even_spacing(untagged))
     steps = list(islice(steps_of(parts), MAX_STEPS))

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.conclusions import NO_VALUE, PHRASE, PUZZLE, conclusion
-from punsuite.parsing.finding import Finding, Rank
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 from punsuite.parsing.markers import is_finished
 from punsuite.parsing.phrases import DELIMITED, answer_part, is_set_phrase, leading_phrase, lists_guesses
@@ -108,7 +108,7 @@ _PLURAL = re.compile(r"(?:answers|solutions)\b.* (?:are|be) $|(?:answers|guesses
 _TENTATIVE = re.compile(r"\b(?:possible|potential|plausible|one) $", re.IGNORECASE)
 
 
-def stated(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
+def stated(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
     """Every commitment in the sentences of a text of `length` characters."""
     for index, sentence in enumerate(parts):
         if len(sentence.text) > MAX_SENTENCE_CHARS:
@@ -120,7 +120,7 @@ def stated(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
             yield concluded
 
 
-def _cued(sentence: Sentence, following: Sequence[Sentence], length: int) -> Iterator[Finding]:
+def _cued(sentence: Sentence, following: Sequence[Sentence], length: int) -> Iterator[Candidate]:
     text = sentence.text
     if is_set_phrase(text):
         return
@@ -140,10 +140,10 @@ def _cued(sentence: Sentence, following: Sequence[Sentence], length: int) -> Ite
                 yield replace(found, rank=Rank.REMARKED) if _looks_back(sentence, before, found) else found
     if trailing := _TRAILING_CUE.search(text) or _BARE_TRAILING_CUE.match(text):
         rank = Rank.GUESSED if trailing.groupdict().get("unsure") else Rank.STATED
-        yield Finding(answer_part(trailing[1], in_prose=True), "prose", rank, sentence.start + trailing.start())
+        yield Candidate(answer_part(trailing[1], in_prose=True), "prose", rank, sentence.start + trailing.start())
 
 
-def _looks_back(sentence: Sentence, before: str, found: Finding) -> bool:
+def _looks_back(sentence: Sentence, before: str, found: Candidate) -> bool:
     """Whether the sentence seems to comment on an answer that the reply has already given."""
     if not sentence.start or not found.answer or re.search(DELIMITED, sentence.text):
         return False
@@ -152,14 +152,14 @@ def _looks_back(sentence: Sentence, before: str, found: Finding) -> bool:
 
 def _value(
     sentence: Sentence, offset: int, following: Sequence[Sentence], length: int, rank: Rank, quoted_only: bool
-) -> Finding | None:
+) -> Candidate | None:
     lead_in = _LEAD_IN.match(sentence.text, offset)
     offset = lead_in.end() if lead_in else offset
     if sentence.text[offset:] == ".":
         return None
     if not sentence.text[offset:].strip(":*. "):
         if not following:
-            return Finding("", "prose", rank, sentence.stop, unfinished=True) if rank > Rank.NAMED else None
+            return Candidate("", "prose", rank, sentence.stop, unfinished=True) if rank > Rank.NAMED else None
         if len(following) > 1 and following[0].listed and following[1].listed:
             return None
         sentence, offset = following[0], 0
@@ -174,7 +174,7 @@ def _value(
         or re.match(r"either\b.* or ", rest)
         or lists_guesses(rest, unsure=rank == Rank.GUESSED and not NO_VALUE.match(rest))
     ):
-        return Finding(None, "hedge", min(rank, Rank.GUESSED), position)
+        return Candidate(None, "hedge", min(rank, Rank.GUESSED), position)
     quoted = leading_phrase(rest)
     answer = answer_part(rest, in_prose=True)
     if not quoted and (quoted_only or len(answer.split()) > 14):
@@ -184,4 +184,4 @@ def _value(
             return None
         rank = Rank.HINTED
     unfinished = sentence.stop == length and not quoted and not is_finished(rest) and rest.endswith(answer)
-    return Finding(answer, "guess" if rank == Rank.GUESSED else "prose", rank, position, unfinished)
+    return Candidate(answer, "guess" if rank == Rank.GUESSED else "prose", rank, position, unfinished)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from punsuite.parsing.finding import Finding, Rank
+from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.limits import MAX_DEPTH
 from punsuite.parsing.sloppy_json import Cut, documents, unstringified
 
@@ -26,13 +26,13 @@ _NOT_REASONING = re.compile(
 )
 
 
-def json_finding(value: object, position: int, depth: int = MAX_DEPTH) -> Finding | None:
+def json_candidate(value: object, position: int, depth: int = MAX_DEPTH) -> Candidate | None:
     """The answer field of `value`. The answers of single steps do not count, unless the step is the final one."""
     if not depth:
         return None
     if isinstance(value, str):
         inner = list(documents(unstringified(value))) if value.lstrip().startswith(("{", '"{', "```")) else []
-        return json_finding(inner[-1].value, position, min(depth - 1, 4)) if inner else None
+        return json_candidate(inner[-1].value, position, min(depth - 1, 4)) if inner else None
     if isinstance(value, list):
         return _in_list(value, position, depth)
     if not isinstance(value, dict):
@@ -48,7 +48,7 @@ def json_finding(value: object, position: int, depth: int = MAX_DEPTH) -> Findin
             part = part[-1:] if _ends_with_answer(part) else []
         elif re.fullmatch(r"(?:step|hop)\d+|recognition|spatial|linguistic", key):
             continue
-        if found := json_finding(part, position, depth - 1):
+        if found := json_candidate(part, position, depth - 1):
             return found
     wrapped = (fields[key] for key in _WRAPPER_KEYS if isinstance(fields.get(key), str))
     return next((_answer(part, position, depth - 1) for part in wrapped), None)
@@ -119,25 +119,28 @@ def _ends_with_answer(steps: list[object]) -> bool:
     return alone or "finalanswer" in fields[-1] or _is_final(fields[-1])
 
 
-def _in_list(values: list[object], position: int, depth: int) -> Finding | None:
-    found = [one for value in values if (one := json_finding(value, position, depth - 1))]
+def _in_list(values: list[object], position: int, depth: int) -> Candidate | None:
+    found = [one for value in values if (one := json_candidate(value, position, depth - 1))]
     if len({str(one.answer).lower() for one in found}) > 1:
-        return Finding(None, "hedge", Rank.MARKED, position)
+        return Candidate(None, "hedge", Rank.MARKED, position)
     return found[-1] if found else None
 
 
-def _answer(value: object, position: int, depth: int) -> Finding:
+def _answer(value: object, position: int, depth: int) -> Candidate:
     if isinstance(value, list) and depth:
         answers = [_answer(part, position, depth - 1) for part in value]
         if len({str(one.answer).lower() for one in answers}) == 1:
             return answers[0]
-        return Finding(None, "hedge" if answers else "json_empty", Rank.MARKED, position)
+        return Candidate(None, "hedge" if answers else "json_empty", Rank.MARKED, position)
     if isinstance(value, dict) and depth:
         fields = _fields(value)
         return _answer(next((fields[key] for key in _VALUE_KEYS if key in fields), None), position, depth - 1)
     if isinstance(value, bool):
-        return Finding(str(value).lower(), "json", Rank.MARKED, position)
+        return Candidate(str(value).lower(), "json", Rank.MARKED, position)
     if isinstance(value, (str, int, float)):
-        inner = json_finding(value, position, depth)
-        return inner or Finding(str(value), "json", Rank.MARKED, position, unfinished=isinstance(value, Cut))
-    return Finding(None, "json_empty", Rank.MARKED, position)
+        inner = json_candidate(value, position, depth)
+        return inner or Candidate(str(value), "json", Rank.MARKED, position, unfinished=isinstance(value, Cut))
+    return Candidate(None, "json_empty", Rank.MARKED, position)
+
+
+json_finding = json_candidate  # the released name

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
-from punsuite.parsing.finding import Finding, Rank
 from punsuite.parsing.markers import find_label, is_finished
 from punsuite.parsing.phrases import answer_part, leading_phrase, tidy
 from punsuite.parsing.sentences import Sentence
@@ -29,7 +29,7 @@ def is_description(text: str) -> bool:
     return bool(_DESCRIPTION.match(text))
 
 
-def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
+def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
     """The candidates in a reply of several sentences."""
     parts = [part for part in parts if not is_chatter(part.text) and not is_heading(part.text)]
     if not parts:
@@ -40,16 +40,16 @@ def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Finding]:
         in_list = len(parts) > 1 and is_phrase(parts[1].text, 4) and tidy(parts[1].text) != tidy(first.text)
         if not in_list:
             unfinished = first.stop == length and not is_finished(first.text)
-            yield Finding(answer_part(first.text), "first_line", Rank.LEADING, first.start, unfinished)
+            yield Candidate(answer_part(first.text), "first_line", Rank.LEADING, first.start, unfinished)
     if len(parts) > 1 and last.alone and not last.listed and is_phrase(last.text, 8):
         emphasised = leading_phrase(last.text) is not None
         if emphasised or not is_phrase(parts[-2].text, 4):
             unfinished = last.stop == length and not emphasised
             rank = Rank.CONCLUDED if emphasised else Rank.HINTED
-            yield Finding(answer_part(last.text), "last_line", rank, last.start, unfinished)
+            yield Candidate(answer_part(last.text), "last_line", rank, last.start, unfinished)
     bold = {found[1] for part in parts for found in re.finditer(r"\*\*([^*:]{1,80})\*\*(?!:)", part.text)}
     if len(bold) == 1 and f"**{(phrase := bold.pop())}**" in last.text and not last.listed:
-        yield Finding(tidy(phrase), "bold", Rank.HINTED, last.start)
+        yield Candidate(tidy(phrase), "bold", Rank.HINTED, last.start)
 
 
 def is_phrase(text: str, most_words: int) -> bool:

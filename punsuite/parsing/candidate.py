@@ -23,7 +23,7 @@ class Rank(IntEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Candidate:
     """`answer` is None where the reply declines to choose. `unfinished` means that the text ends inside the answer."""
 
     answer: str | None
@@ -40,22 +40,25 @@ _SECOND_THOUGHT = re.compile(
 )
 
 
-def last_commitment(findings: Iterable[Finding], text: str) -> Finding | None:
-    """The last of the firmest findings. A weaker one wins only after the reply says that it has changed its mind."""
-    ordered = sorted(findings, key=lambda finding: (finding.position, finding.rank))
+def last_commitment(candidates: Iterable[Candidate], text: str) -> Candidate | None:
+    """The last of the firmest candidates. A weaker one wins only after the reply says that it has changed its mind."""
+    ordered = sorted(candidates, key=lambda candidate: (candidate.position, candidate.rank))
     if len(ordered) < 2:
         return ordered[0] if ordered else None
     turns = [found.end() for found in _SECOND_THOUGHT.finditer(text)]
     best = ordered[0]
-    for finding in ordered[1:]:
-        changed_mind = bisect_left(turns, best.position + 1) < bisect_left(turns, finding.position + 1)
-        if _replaces(finding, best) or (changed_mind and finding.rank >= Rank.GUESSED):
-            best = finding
+    for candidate in ordered[1:]:
+        changed_mind = bisect_left(turns, best.position + 1) < bisect_left(turns, candidate.position + 1)
+        if _replaces(candidate, best) or (changed_mind and candidate.rank >= Rank.GUESSED):
+            best = candidate
     return best
 
 
-def _replaces(later: Finding, earlier: Finding) -> bool:
+def _replaces(later: Candidate, earlier: Candidate) -> bool:
     if later.rank == earlier.rank == Rank.GUESSED:
         # Guesses come best first, and "another possibility" withdraws nothing.
         return earlier.answer is None
     return later.rank >= earlier.rank
+
+
+Finding = Candidate  # the released name
