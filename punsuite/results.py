@@ -90,7 +90,7 @@ class Summary:
     items on which its scorer failed. `breakdowns` has the headline metric for each value of each tag. `data` has the
     set's `name` and `source`, the `subjects` count, the selection (`limit`, `offset`, `subset`, `prompts`) and, after
     a live run, a digest of the `images`. `model_info` has `family` and `size` where known. `run` has versions, seeds
-    and settings.
+    and settings. `usage` has the total `input_tokens`, `output_tokens` and `cost`, each None where it is not known.
     """
 
     model: str
@@ -110,6 +110,7 @@ class Summary:
     model_info: dict[str, Any] = field(default_factory=dict)
     run: dict[str, Any] = field(default_factory=dict)
     lower_is_better: list[str] = field(default_factory=list)
+    usage: dict[str, float | None] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:

@@ -35,7 +35,8 @@ def split_pairs(text: str | None, flag: str) -> dict[str, str]:
 class Options:
     """`limit` and `offset` count subjects. `task_args` overrides the `args` of the task's YAML.
 
-    `metrics` names opt-in scorers, and `metric_args` holds scorers' settings.
+    `metrics` names opt-in scorers, and `metric_args` holds scorers' settings. `price` is in dollars for a million
+    input and output tokens.
     """
 
     data: str | None = None
@@ -49,6 +50,7 @@ class Options:
     include_path: str | None = None
     metrics: tuple[str, ...] = ()
     metric_args: Mapping[str, str] = field(default_factory=dict)
+    price: tuple[float, float] | None = None
 
     @classmethod
     def from_environment(cls) -> Options:

@@ -9,6 +9,7 @@ from typing import Any
 
 from punsuite.errors import InputError
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
+from punsuite.prices import total_usage
 from punsuite.results import Sample, Summary
 
 _NOT_A_BREAKDOWN = ("hop_id",)
@@ -57,6 +58,7 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
         unscored=dict(Counter(name for sample in scored for name in sample.unscored)),
         breakdowns=_breakdowns(scored, heading.headline),
         data=dict(heading.data),
+        usage=total_usage(samples),
         lower_is_better=[name for name in metrics if name.startswith(tuple(heading.lower_is_better))],
     )
 

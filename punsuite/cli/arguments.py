@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 
+from punsuite.prices import parse_price
 from punsuite.tasks.options import Options, split_list, split_pairs
 
 # Flags that are short for a key of --metric_args.
@@ -39,6 +40,9 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
         "--metrics", metavar="A,B", help="more metrics: bertscore, bleurt, judge, readability, roscoe, rubric"
     )
     scoring.add_argument("--metric_args", metavar="K=V,...", help="their settings; `punsuite tasks` lists them")
+    scoring.add_argument(
+        "--price", metavar="IN,OUT", help="US dollars for a million input and output tokens (default: the list price)"
+    )
     for name, text in _METRIC_FLAGS.items():
         scoring.add_argument(f"--{name}", metavar=name.rpartition("_")[2].upper(), help=text)
 
@@ -58,4 +62,5 @@ def options_from(args: argparse.Namespace) -> Options:
         include_path=args.include_path,
         metrics=split_list(args.metrics),
         metric_args={**split_pairs(args.metric_args, "--metric_args"), **flags},
+        price=parse_price(args.price) if args.price else None,
     )

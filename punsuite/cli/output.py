@@ -51,6 +51,14 @@ def _table(summary: Summary) -> str:
             f"\n{summary.model} on {summary.task}: {summary.n} items ({counts}), coverage {summary.coverage:.1%}\n",
             *([aligned(rows)] if summary.metrics else []),
             *(f"absent: {', '.join(names)} ({reason})" for reason, names in reasons.items()),
+            *_usage_line(summary),
             f"signature: {summary.signature}",
         ]
     )
+
+
+def _usage_line(summary: Summary) -> list[str]:
+    read, written, cost = (summary.usage.get(name) for name in ("input_tokens", "output_tokens", "cost"))
+    if read is None or written is None:
+        return []
+    return [f"tokens: {read:,.0f} in, {written:,.0f} out" + ("" if cost is None else f"; cost: ${cost:,.4f}")]
