@@ -15,13 +15,13 @@ from punsuite.images import check_image, image_digest
 from punsuite.parsing import parse_reply
 from punsuite.reply import Reply
 from punsuite.storage import digest
-from punsuite.tasks.item import Item, Turn
+from punsuite.tasks.item import Item, Round
 from punsuite.tasks.plan import Plan
 
 Message = dict[str, Any]
 
 
-def messages(plan: Plan, item: Item, turn: Turn | None = None) -> list[Message]:
+def messages(plan: Plan, item: Item, turn: Round | None = None) -> list[Message]:
     """Each round of a dialogue is a single user turn, the only form that every back end takes."""
     system = plan.options.system_instruction
     result = [_message("system", system)] if system else []
@@ -35,7 +35,7 @@ def messages(plan: Plan, item: Item, turn: Turn | None = None) -> list[Message]:
     return [*result, _message("user", plan.template.render(item, turn.fields if turn else None), image)]
 
 
-def next_turn(plan: Plan, item: Item, replies: Sequence[Reply]) -> Turn | None:
+def next_turn(plan: Plan, item: Item, replies: Sequence[Reply]) -> Round | None:
     if plan.spec.dialogue is None or parse_reply(replies[-1]).status == "failed":
         return None
     asked = replace(item, fields={**item.fields, "prompt": plan.template.render(item)})

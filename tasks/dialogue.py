@@ -9,23 +9,23 @@ from punsuite.metrics.answers import accuracy
 from punsuite.parsing import parse_reply
 from punsuite.parsing.cleaning import what_was_said
 from punsuite.reply import Reply
-from punsuite.tasks.item import Item, Turn
+from punsuite.tasks.item import Item, Round
 from punsuite.tasks.items import Args
 
 
-def refine(item: Item, replies: Sequence[Reply], args: Args) -> Turn | None:
+def refine(item: Item, replies: Sequence[Reply], args: Args) -> Round | None:
     """Tell the model that it was wrong, until it is right or out of rounds. It reads replies as the scorer will."""
     answers = [parse_reply(reply, prompt=item.fields.get("prompt")).answer for reply in replies]
     if len(replies) >= args["rounds"] or accuracy(answers[-1], item.accepted):
         return None
-    return Turn({"wrong_answers": [answer for answer in dict.fromkeys(answers) if answer]})
+    return Round({"wrong_answers": [answer for answer in dict.fromkeys(answers) if answer]})
 
 
-def describe_then_solve(item: Item, replies: Sequence[Reply], args: Args) -> Turn | None:
+def describe_then_solve(item: Item, replies: Sequence[Reply], args: Args) -> Round | None:
     """The second round has the model's own caption in place of the picture, without the thinking before it."""
     if len(replies) > 1:
         return None
-    return Turn({"caption": what_was_said(replies[0].text or "", "").text}, with_image=False)
+    return Round({"caption": what_was_said(replies[0].text or "", "").text}, with_image=False)
 
 
 def pack(replies: Sequence[Reply]) -> Reply:

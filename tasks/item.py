@@ -46,8 +46,12 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Round:
     """A later round of a dialogue: more `fields` for the template, and whether the picture is shown again."""
 
     fields: Mapping[str, Any]
     with_image: bool = True
+
+
+# The name in released dialogues.
+Turn = Round

@@ -106,6 +106,11 @@ class Plan:
         )
 
     @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each item's place in the plan, by id."""
+        return {item.id: number for number, item in enumerate(self.items)}
+
+    @cached_property
     def _digests(self) -> dict[str, str]:
         return {item.id: item_digest(item) for item in self.items}
 

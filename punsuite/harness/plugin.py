@@ -5,9 +5,11 @@ lmms-eval has no entry point for tasks, so this one also adds our folder to ever
 
 from __future__ import annotations
 
-import functools
 import importlib.util
+from pathlib import Path
 from typing import Any
+
+from punsuite.harness.patches import patch
 
 _BACKENDS = "punsuite.harness.backends"
 
@@ -37,23 +39,43 @@ def has_llava_package() -> bool:
 def add_tasks() -> None:
     from lmms_eval.tasks import TaskManager
 
-    stock = TaskManager.initialize_tasks
-    if getattr(stock, "adds_punsuite", False):
-        return
+    patch(TaskManager, "initialize_tasks", _index_our_tasks)
+    patch(TaskManager, "_get_config", _note_folder)
+    patch(TaskManager, "load_task_or_group", _note_request_form)
 
-    @functools.wraps(stock)
-    def initialize_tasks(self: Any, include_path: Any = None, include_defaults: bool = True) -> dict[str, Any]:
-        from punsuite.harness.registry import register
-        from punsuite.tasks.catalogue import TASK_FOLDER
 
-        register()
-        index = stock(self, include_path=include_path, include_defaults=include_defaults)
-        if not include_defaults:
-            return index
-        ours = stock(self, include_path=str(TASK_FOLDER), include_defaults=False)
-        # A task with a `class` is indexed apart, and `--tasks list_subtasks` would leave it out.
-        listed = {name: {**entry, "type": entry["type"].removeprefix("python_")} for name, entry in ours.items()}
-        return {**listed, **index}
+def _index_our_tasks(stock: Any, self: Any, include_path: Any, include_defaults: bool) -> dict[str, Any]:
+    from punsuite.harness.registry import register
+    from punsuite.tasks.catalogue import TASK_FOLDER
 
-    initialize_tasks.adds_punsuite = True  # type: ignore[attr-defined]
-    TaskManager.initialize_tasks = initialize_tasks
+    register()
+    index = stock(self, include_path=include_path, include_defaults=include_defaults)
+    if not include_defaults:
+        return index
+    ours = stock(self, include_path=str(TASK_FOLDER), include_defaults=False)
+    # A task with a `class` is indexed apart, and `--tasks list_subtasks` would leave it out.
+    listed = {name: {**entry, "type": entry["type"].removeprefix("python_")} for name, entry in ours.items()}
+    return {**listed, **index}
+
+
+def _note_folder(stock: Any, self: Any, name: str) -> dict[str, Any]:
+    """A task's template lies beside its YAML file, and a task with its own `class` is not told where that is."""
+    config = stock(self, name)
+    if "punsuite" in config:
+        config["folder"] = Path(self.task_index[name]["yaml_path"]).absolute().parent
+    return config
+
+
+def _note_request_form(stock: Any, self: Any, task_list: Any, task_type: str) -> dict[str, Any]:
+    loaded = stock(self, task_list, task_type)
+    set_request_form(loaded, chat=task_type == "chat")
+    return loaded
+
+
+def set_request_form(tasks: dict[Any, Any], *, chat: bool) -> None:
+    """Chat and simple back ends take different requests, and a task with its own `class` is not told which it has."""
+    for task in tasks.values():
+        if isinstance(task, dict):
+            set_request_form(task, chat=chat)
+        elif hasattr(task, "plan") and hasattr(task, "chat"):
+            task.chat = chat

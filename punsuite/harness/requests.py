@@ -1,4 +1,4 @@
-"""lmms-eval requests for an item, in the forms that chat and simple back ends take."""
+"""A question to a model, in the forms that our back ends and lmms-eval's take."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from punsuite.images import load_image
 from punsuite.reply import Reply
 from punsuite.tasks.conversation import Message, flatten, messages
 from punsuite.tasks.filters import as_reply
-from punsuite.tasks.item import Item, Turn
+from punsuite.tasks.item import Item, Round
 from punsuite.tasks.plan import Plan
+
+SPLIT = "test"
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,15 @@ class Question:
 
     plan: Plan
     item: Item
-    turn: Turn | None = None
+    round: Round | None = None
+
+    @property
+    def number(self) -> int:
+        return self.plan.numbers[self.item.id]
 
     def with_files(self, doc: Any = None) -> list[Message]:
         """The messages with file paths for images, so that our back ends decode only what they must."""
-        return messages(self.plan, self.item, self.turn)
+        return messages(self.plan, self.item, self.round)
 
     def __call__(self, doc: Any = None) -> list[Message]:
         conversation = self.with_files()
@@ -44,6 +50,11 @@ class Question:
         """The head of a request's arguments. The document's number, the task and the split follow it."""
         own = copy.deepcopy(dict(settings))
         return (self.text(), self, own) if chat else (self.text(), own, self.images)
+
+
+def documents(plan: Plan) -> list[dict[str, str]]:
+    """lmms-eval's back ends look up a request's document, and hand it to the `Question`."""
+    return [{"id": item.id, "target": item.accepted[0]} for item in plan.items]
 
 
 def reply_of(response: Any, token_counts: Sequence[Any] = ()) -> Reply:

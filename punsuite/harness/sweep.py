@@ -11,7 +11,8 @@ from pathlib import Path
 
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.model_choice import ModelChoice
-from punsuite.harness.runner import check_backend, evaluate, settings_of
+from punsuite.harness.models import check_backend
+from punsuite.harness.runner import evaluate, settings_of
 from punsuite.results import Summary
 from punsuite.run_folder import SUMMARY, read_summary, slug
 from punsuite.tasks.conversation import check_inputs

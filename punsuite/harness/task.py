@@ -1,4 +1,4 @@
-"""The lmms-eval task class that every `vpun_*` YAML file names. It asks and scores through a `Plan`."""
+"""A `Plan` as a task of stock lmms-eval. Every `vpun_*` YAML file names this class."""
 
 from __future__ import annotations
 
@@ -10,17 +10,20 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import datasets
+from lmms_eval import evaluator
 from lmms_eval.api.instance import Instance
 from lmms_eval.api.task import ConfigurableTask
 from lmms_eval.evaluator_utils import get_sample_size
 
-from punsuite.harness.requests import Question, reply_of
-from punsuite.harness.rounds import agentic_step
-from punsuite.harness.workarounds import LoggedScores, loading_context
-from punsuite.reply import Reply
+from punsuite.harness.patches import patch
+from punsuite.harness.plugin import set_request_form
+from punsuite.harness.ranks import gather
+from punsuite.harness.requests import SPLIT, Question, documents, reply_of
+from punsuite.reply import ReplyText
 from punsuite.results import LOWER_IS_BETTER, Sample
 from punsuite.storage import without_surrogates
-from punsuite.tasks.conversation import check_inputs
+from punsuite.tasks.conversation import check_inputs, next_turn
+from punsuite.tasks.dialogue import pack
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.spec import TaskSpec
@@ -28,21 +31,21 @@ from punsuite.tasks.summary import paired_differences
 
 log = logging.getLogger(__name__)
 
-SPLIT = "test"
 _MOST_ROUNDS = 1000
 
 
 class PunTask(ConfigurableTask):
-    """lmms-eval builds it from a YAML `config`. `punsuite run` passes a `plan`, and whether the model is `chat`."""
+    """lmms-eval builds it from a YAML `config`; a program may pass a `plan` instead."""
 
     def __init__(self, config: Mapping[str, Any] | None = None, *, plan: Plan | None = None, chat: bool = True) -> None:
-        dialogue_type = "generate_until_multi_round" if plan else "generate_until_agentic"
+        patch(evaluator, "evaluate", _note_model)
+        patch(evaluator, "_process_document_results", _log_sample)
         if plan is None:
-            chat, folder = loading_context((config or {}).get("task", ""))
-            plan = make_plan(TaskSpec.from_config(config or {}, folder), Options.from_environment(), images=True)
+            spec = TaskSpec.from_config(config or {}, (config or {}).get("folder"))
+            plan = make_plan(spec, Options.from_environment(), images=True)
         self.plan, self.chat = plan, chat
-        self.replies: dict[str, Reply] = {}
         self._samples: dict[str, Sample] = {}
+        self._metrics: list[str] = []
         # Filled in once the items are chosen. lmms-eval has dumped the config by then, but keeps this very object.
         self.heading: dict[str, Any] = {}
         spec = plan.spec
@@ -51,7 +54,7 @@ class PunTask(ConfigurableTask):
                 "task": spec.name,
                 "task_alias": spec.config.get("task_alias"),
                 "test_split": SPLIT,
-                "output_type": dialogue_type if spec.dialogue else "generate_until",
+                "output_type": "generate_until_agentic" if spec.dialogue else "generate_until",
                 "generation_kwargs": spec.generation,
                 "doc_to_target": "target",
                 "num_fewshot": plan.args.get("shots", 0),
@@ -63,20 +66,18 @@ class PunTask(ConfigurableTask):
         )
 
     def download(self, dataset_kwargs: Any = None) -> None:
-        items = self.plan.items
-        columns = {"id": [item.id for item in items], "target": [item.accepted[0] for item in items]}
-        self.dataset = self.dataset_no_image = datasets.DatasetDict({SPLIT: datasets.Dataset.from_dict(columns)})
-        self._items = {item.id: item for item in items}
+        rows = datasets.Dataset.from_list(documents(self.plan))
+        self.dataset = self.dataset_no_image = datasets.DatasetDict({SPLIT: rows})
 
     def dump_config(self) -> dict[str, Any]:
         config = super().dump_config()
         return {**config, "metadata": {**config["metadata"], "punsuite": self.heading}}
 
     def _question(self, doc: Mapping[str, Any]) -> Question:
-        return Question(self.plan, self._items[doc["id"]])
+        return Question(self.plan, self.plan.items[self.plan.numbers[doc["id"]]])
 
     def doc_to_text(self, doc: Mapping[str, Any]) -> str:
-        return self.plan.template.render(self._items[doc["id"]])
+        return self.plan.template.render(self._question(doc).item)
 
     def doc_to_visual(self, doc: Mapping[str, Any]) -> list[Any]:
         return self._question(doc).images()
@@ -106,7 +107,6 @@ class PunTask(ConfigurableTask):
             options = replace(options, task_args={**options.task_args, "shots": str(self.config.num_fewshot)})
         if options != plan.options:
             self.plan = make_plan(plan.spec, options, images=True)
-            self._items = {item.id: item for item in self.plan.items}
         if self.config.repeats > 1:
             log.warning("%s scores one reply to each item, so --repeats is ignored", plan.spec.name)
             self.config.repeats = 1
@@ -115,26 +115,28 @@ class PunTask(ConfigurableTask):
         question, settings = Question(self.plan, self.plan.items[doc_id]), self.config.generation_kwargs
         if self.OUTPUT_TYPE == "generate_until_agentic":
             head = question.arguments({**settings, "max_agentic_steps": _MOST_ROUNDS}, chat=False)
-            head += (functools.partial(agentic_step, question),)
+            head += (functools.partial(_agentic_step, question),)
         else:
-            head = question.arguments(settings, chat=self.chat or self.OUTPUT_TYPE != "generate_until")
+            head = question.arguments(settings, chat=self.chat)
         return Instance(self.OUTPUT_TYPE, (*head, doc_id, self.config.task, SPLIT), idx=0, **kwargs)
 
     def apply_filters(self) -> None:
         """Score this rank's replies together, so that model-based metrics and the judge work in batches."""
         asked = [request for request in self.instances if not request.metadata.get("__padding_only__")]
         items = [self.plan.items[request.doc_id] for request in asked]
-        self.replies = {
+        replies = {
             item.id: reply_of(request.resps[0], request.token_counts)
             for item, request in zip(items, asked, strict=True)
             if request.resps
         }
-        self._samples = {sample.id: sample for sample in self.plan.score(self.replies, items)}
+        self._samples = {sample.id: sample for sample in self.plan.score(replies, items)}
         for item, request in zip(items, asked, strict=True):
             request.resps = [without_surrogates(str(response or "")) for response in request.resps]
             request.filtered_resps["none"] = without_surrogates(self._samples[item.id].answer or "")
+        names = {"coverage", *(name for sample in self._samples.values() for name in sample.scores)}
+        self._metrics = sorted(set(self.plan.spec.contrasts).union(*gather(names)))
 
-    def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> LoggedScores:
+    def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
         sample = self._samples[doc["id"]]
         figures = {**sample.scores, "coverage": float(sample.scored)}
         scores = {name: {"score": value, "subject": sample.subject} for name, value in figures.items()}
@@ -142,34 +144,42 @@ class PunTask(ConfigurableTask):
             sides = {side: figures[key] for side, key in (("plus", plus), ("minus", minus)) if key in figures}
             if sides:
                 scores[name] = {**sides, "subject": sample.subject}
-        return LoggedScores(scores, {"id": sample.id, "status": sample.status, "punsuite": self._logged(sample)})
+        return scores
 
-    def _logged(self, sample: Sample) -> dict[str, Any]:
-        """One lone surrogate would make lmms-eval lose the rest of its log. `punsuite run` writes its own."""
-        if getattr(self, "args", None) is None:
-            return sample.to_record()
-        return json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False)))
+    def log_fields(self, doc: Mapping[str, Any]) -> dict[str, Any]:
+        """One lone surrogate would make lmms-eval lose the rest of its log."""
+        sample = self._samples[doc["id"]]
+        record = json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False)))
+        return {"id": sample.id, "status": sample.status, "punsuite": record}
 
     def aggregation(self) -> Mapping[str, Callable[..., float | None]]:
-        return _AnyMetric(dict.fromkeys(self.plan.spec.contrasts, _contrast))
+        return {name: _contrast if name in self.plan.spec.contrasts else _mean for name in self._metrics}
 
     def higher_is_better(self) -> dict[str, bool]:
-        names = {
-            "coverage",
-            *self.plan.spec.contrasts,
-            *(n for sample in self._samples.values() for n in sample.scores),
-        }
-        return {name: not name.startswith(LOWER_IS_BETTER) for name in sorted(names)}
+        return {name: not name.startswith(LOWER_IS_BETTER) for name in self._metrics}
 
 
-class _AnyMetric(dict[str, Callable[..., float | None]]):
-    """Which metrics exist depends on the data and on other ranks' items, so any name is one."""
+def _note_model(stock: Any, lm: Any, task_dict: dict[Any, Any], **others: Any) -> Any:
+    """This also reaches the tasks that were given as a file or an object."""
+    set_request_form(task_dict, chat=not lm.is_simple)
+    return stock(lm=lm, task_dict=task_dict, **others)
 
-    def __contains__(self, name: object) -> bool:
-        return True
 
-    def __missing__(self, name: str) -> Callable[..., float]:
-        return _mean
+def _log_sample(stock: Any, item: Any, task: Any, **others: Any) -> Any:
+    """A task's only own way into the sample log is as a metric."""
+    processed = stock(item, task=task, **others)
+    if isinstance(task, PunTask) and processed.logged_sample is not None:
+        processed.logged_sample.update(task.log_fields(processed.logged_sample["doc"]))
+    return processed
+
+
+def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str], **_: Any) -> tuple[Any, ...]:
+    """One step of lmms-eval's agentic loop, which works on every back end but asks one request at a time."""
+    replies = [reply_of(output) for output in previous_output]
+    if following := next_turn(question.plan, question.item, replies):
+        question = replace(question, round=following)
+        return question.images(), question.text(), False, None, None
+    return None, None, True, [ReplyText.of(pack(replies))], None
 
 
 def _mean(values: Sequence[Mapping[str, Any]]) -> float:

@@ -106,3 +106,15 @@ print(sorted({{"torch", "lmms_eval", "PIL", "transformers", "datasets"}} & set(s
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == "[]" and "vpun_multihop" in done.stdout
+
+
+def test_a_run_on_a_server_imports_neither_torch_nor_lmms_eval(own_set, tmp_path):
+    with MockServer() as server:
+        command = [*api(server, "--tasks", "vpun_answer", "--data", str(own_set), "--output_path", ".")]
+        program = f"""
+import sys
+from punsuite.cli.main import main
+print(main({command!r}), sorted({{"torch", "lmms_eval", "transformers", "datasets"}} & set(sys.modules)))
+"""
+        done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == "0 []" and server.count == 4

@@ -1,45 +1,24 @@
-"""`vpun_api`: any server that speaks OpenAI's chat-completions protocol."""
+"""`vpun_api` inside stock lmms-eval."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 from lmms_eval.models.model_utils import usage_metrics
 
-from punsuite.chat import ChatClient, Request
 from punsuite.chat.client import Budget
 from punsuite.errors import InputError
-from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
+from punsuite.harness.backends.base import Backend
+from punsuite.harness.backends.server import ServedModel
 from punsuite.reply import Reply
 
 
-class ApiModel(Backend):
-    """Takes `ChatClient`'s arguments. `model_version` is lmms-eval's other name for `model`.
-
-    lmms-eval passes `batch_size`, `max_batch_size` and `device` to every model; here they have no effect.
-    """
-
-    def __init__(
-        self,
-        model: str | None = None,
-        *,
-        model_version: str | None = None,
-        journal: str | os.PathLike[str] | None = None,
-        batch_size: object = None,
-        max_batch_size: object = None,
-        device: object = None,
-        **client_arguments: Any,
-    ) -> None:
-        super().__init__()
-        reject_unknown("vpun_api", client_arguments, argument_names(ApiModel.__init__, ChatClient.__init__))
-        if not (name := model or model_version):
-            raise InputError("vpun_api needs the model's name: --model_args model=NAME,base_url=URL")
-        self._client = ChatClient(name, journal=journal_path(journal), **client_arguments)
-        self.model_name = self._client.model
-        self.journal = self._client.journal
+class ApiModel(ServedModel, Backend):
+    def __init__(self, model: str | None = None, **arguments: Any) -> None:
+        Backend.__init__(self)
+        ServedModel.__init__(self, model, **arguments)
+        self.budget = _TokenBudget(self.model_name)
         self._join_ranks(cpu=True)
 
     @classmethod
@@ -50,14 +29,6 @@ class ApiModel(Backend):
                 "Put it in OPENAI_API_KEY, or name another variable with api_key_env=NAME."
             )
         return super().create_from_arg_string(arg_string, additional_config)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self._client.settings
-
-    def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
-        plain = [_without_beams(request) for request in requests]
-        return self._client.answer(plain, progress=progress, budget=_TokenBudget(self.model_name))
 
 
 class _TokenBudget(Budget):
@@ -75,9 +46,3 @@ class _TokenBudget(Budget):
 
     def is_spent(self) -> bool:
         return usage_metrics.is_budget_exceeded()
-
-
-def _without_beams(request: Request) -> Request:
-    """The protocol has no beam search."""
-    options = {name: value for name, value in request.generation.options.items() if name != "num_beams"}
-    return replace(request, generation=replace(request.generation, options=options))

@@ -1,0 +1,51 @@
+"""What our back ends share. It needs no lmms-eval."""
+
+from __future__ import annotations
+
+import abc
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from punsuite.chat.request import Request
+from punsuite.harness.backends.arguments import generation_from
+from punsuite.harness.ranks import is_main_rank
+from punsuite.harness.requests import Question
+from punsuite.journal import Journal
+from punsuite.reply import Reply
+from punsuite.tasks.plan import Plan
+
+
+class Responder(abc.ABC):
+    model_name: str
+    journal: Journal
+
+    @property
+    @abc.abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """The settings in effect, with no secret."""
+
+    @abc.abstractmethod
+    def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
+        """A reply to each request, in order."""
+
+    def ask(self, plan: Plan, questions: Sequence[Question], settings: Mapping[str, Any], seed: int) -> list[Reply]:
+        return self._answer_by_image(
+            [self._request(q.with_files(), settings, f"{plan.spec.name}/{q.number}", seed) for q in questions]
+        )
+
+    def _request(self, messages: Any, settings: Mapping[str, Any], place: str, seed: int) -> Request:
+        return Request(messages, generation_from(settings), f"{place}/{seed}")
+
+    def _answer_by_image(self, requests: Sequence[Request]) -> list[Reply]:
+        order = sorted(range(len(requests)), key=lambda at: _image_files(requests[at]))
+        progress = self.model_name if is_main_rank() and len(order) > 1 else None
+        replies = dict(zip(order, self.answer([requests[at] for at in order], progress), strict=True))
+        return [replies[at] for at in range(len(requests))]
+
+
+def _image_files(request: Request) -> list[str]:
+    """A sort key that brings together the requests about one image, where that is known without loading it."""
+    if callable(request.messages):
+        return []
+    contents = [message["content"] for message in request.messages if not isinstance(message["content"], str)]
+    return [str(part.get("url")) for content in contents for part in content if part["type"] == "image"]

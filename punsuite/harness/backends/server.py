@@ -1,0 +1,55 @@
+"""`vpun_api`: any server that speaks OpenAI's chat-completions protocol."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from punsuite.chat import ChatClient, Request
+from punsuite.chat.client import Budget
+from punsuite.errors import InputError
+from punsuite.harness.backends.arguments import argument_names, journal_path, reject_unknown
+from punsuite.harness.backends.responder import Responder
+from punsuite.reply import Reply
+
+
+class ServedModel(Responder):
+    """Takes `ChatClient`'s arguments. `model_version` is lmms-eval's other name for `model`.
+
+    lmms-eval passes `batch_size`, `max_batch_size` and `device` to every model; here they have no effect.
+    """
+
+    def __init__(
+        self,
+        model: str | None = None,
+        *,
+        model_version: str | None = None,
+        journal: str | os.PathLike[str] | None = None,
+        batch_size: object = None,
+        max_batch_size: object = None,
+        device: object = None,
+        **client_arguments: Any,
+    ) -> None:
+        reject_unknown("vpun_api", client_arguments, argument_names(ServedModel.__init__, ChatClient.__init__))
+        if not (name := model or model_version):
+            raise InputError("vpun_api needs the model's name: --model_args model=NAME,base_url=URL")
+        self._client = ChatClient(name, journal=journal_path(journal), **client_arguments)
+        self.model_name = self._client.model
+        self.journal = self._client.journal
+        self.budget = Budget()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self._client.settings
+
+    def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
+        plain = [_without_beams(request) for request in requests]
+        return self._client.answer(plain, progress=progress, budget=self.budget)
+
+
+def _without_beams(request: Request) -> Request:
+    """The protocol has no beam search."""
+    options = {name: value for name, value in request.generation.options.items() if name != "num_beams"}
+    return replace(request, generation=replace(request.generation, options=options))
