@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
+from punsuite.leaderboard.caveats import explain_flags, other_prompt, own_flags, status_share
+from punsuite.leaderboard.citations import Citation
+from punsuite.leaderboard.comparability import describe_data, describe_set, selection
+from punsuite.leaderboard.lineups import lineups
+from punsuite.leaderboard.naming import lower_is_better
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.table import ABSENT, Cell, Table, count_cell, figure_cell, has_interval, rate_cell
-from punsuite.reply import UNSCORED
 from punsuite.results import Summary
 
 RATES = {"no_answer": "No answer", "refused": "Refused", "truncated": "Truncated"}
@@ -27,9 +32,7 @@ def board_tables(board: Board) -> list[Table]:
 
 
 def status_rates(summary: Summary) -> dict[str, float | None]:
-    """As shares of the scored items, like the metrics. None where the statuses are not known."""
-    scored = sum(count for status, count in summary.statuses.items() if status not in UNSCORED)
-    return {status: summary.statuses.get(status, 0) / scored if scored else None for status in RATES}
+    return {status: status_share(summary, status) for status in RATES}
 
 
 def metric_heading(task: TaskBoard) -> str:
@@ -38,50 +41,75 @@ def metric_heading(task: TaskBoard) -> str:
 
 def overview_table(tasks: Sequence[TaskBoard]) -> Table:
     """In the first task's order. Tasks measure different things, so no score is pooled."""
-    by_label = [{row.label: row for row in task.ranked} for task in tasks]
-    labels = dict.fromkeys(label for found in by_label for label in found)
+    lines = lineups(row for task in tasks for row in task.ranked)
+    on_one_set = len({(selection(task.reference), task.reference.data.get("source")) for task in tasks}) == 1
+
+    def heading(task: TaskBoard) -> str:
+        metric = "" if task.metric == "accuracy" else f" ({metric_heading(task)})"
+        return task.task + metric + ("" if on_one_set else f" on {_describe_puzzles(task.reference)}")
 
     def cell(task: TaskBoard, row: Entry | None) -> Cell:
         if row is None:
             return Cell(ABSENT)
         plain = figure_cell(row.figure)
-        return Cell(plain.text, f"{plain.detail} #{task.places[row].rank}", plain.number)
+        return Cell(plain.text, f"{plain.detail} #{task.places[row].rank}{' †' * bool(row.flags)}", plain.number)
 
-    header = [task.task if task.metric == "accuracy" else f"{task.task} ({metric_heading(task)})" for task in tasks]
-    rows = [[Cell(label), *map(cell, tasks, (found.get(label) for found in by_label))] for label in labels]
-    note = f"Accuracy unless named, then the rank in that task. {ABSENT} is no ranked run."
-    return Table("Models by tasks", ["Model", *header], rows, [note])
+    rows = [[Cell(label), *(cell(task, lineup.get(task.task)) for task in tasks)] for label, lineup in lines.items()]
+    notes = [f"Accuracy unless named, then the rank in that task. {ABSENT} is no ranked run."]
+    if not on_one_set:
+        notes.append("The tasks were run on different puzzles, which each heading names.")
+    origins = {task.task: other_prompt(task.reference) for task in tasks}
+    notes += [f"The runs of {task} are saved replies to {origin}." for task, origin in origins.items() if origin]
+    lowest_first = [heading(task) for task in tasks if not task.higher_is_better]
+    header = ["Model", *map(heading, tasks)]
+    return Table("Models by tasks", header, rows, [*notes, *_dagger_notes(tasks)], lowest_first=lowest_first)
+
+
+def _describe_puzzles(summary: Summary) -> str:
+    subjects = summary.data.get("subjects")
+    size = f"{subjects} puzzle{'s' * (subjects != 1)}" if subjects else ""
+    return ", ".join(filter(None, [describe_set(summary), size]))
+
+
+def _dagger_notes(tasks: Sequence[TaskBoard]) -> list[str]:
+    flagged: dict[str, list[str]] = {}
+    for row in (row for task in tasks for row in task.ranked if row.flags):
+        flagged.setdefault(", ".join(row.flags), []).append(f"{row.label} on {row.summary.task}")
+    return [f"† {flags}: {', '.join(runs)}." for flags, runs in flagged.items()]
 
 
 def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
-    ranked = task.ranked
+    ranked, metrics = task.ranked, (task.metric, *extra_metrics)
     sharing = Counter(place.rank for place in task.places.values())
+    header = ["Rank", "Model", metric_heading(task), *extra_metrics, "Coverage", *RATES.values()]
 
     def cells(row: Entry) -> list[Cell]:
         rank, through = task.places[row]
         return [
             Cell(f"{rank}{'=' * (sharing[rank] > 1)}", f"(to {through})" if through != rank else "", rank),
-            Cell(row.label),
-            *(figure_cell(row.summary.metrics.get(name)) for name in (task.metric, *extra_metrics)),
+            Cell(row.marked_label),
+            *(figure_cell(row.summary.metrics.get(name)) for name in metrics),
             rate_cell(row.summary.coverage),
             *map(rate_cell, status_rates(row.summary).values()),
         ]
 
-    header = ["Rank", "Model", metric_heading(task), *extra_metrics, "Coverage", *RATES.values()]
-    notes = [f"Signature: {task.reference.signature.replace('|', ' | ')}"]
+    def cited_cells(citation: Citation) -> list[Cell]:
+        known = [Cell("cited"), Cell(citation.label), *(rate_cell(citation.figures.get(name)) for name in metrics)]
+        return known + [Cell(ABSENT)] * (len(header) - len(known))
+
+    cited = [citation for citation in task.citations if set(metrics) & set(citation.figures)]
+    rows = [*map(cells, ranked), *map(cited_cells, cited)]
+    sign = -1 if task.higher_is_better else 1
+    rows.sort(key=lambda row: math.inf if row[2].number is None else sign * row[2].number)
+    notes = [*task.flag_notes, *(f"{citation.note} --no_references leaves them out." for citation in cited[:1])]
+    notes.append(f"Signature: {task.reference.signature.replace('|', ' | ')}")
     if len(ranked) > 1 and not all(row.scores.ids for row in ranked):
         notes.append("Where a run has no scores by item, its ties are judged unpaired.")
     if not all(has_interval(row.figure) for row in ranked):
         notes.append("A run of lmms-eval has intervals and rates only with --log_samples.")
-    return Table(f"{task.task}: {describe_data(task.reference)}", header, [cells(row) for row in ranked], notes, keys=2)
-
-
-def describe_data(summary: Summary) -> str:
-    name, subjects = summary.data.get("name"), summary.data.get("subjects")
-    size = f"{summary.n} item{'s' * (summary.n != 1)}"
-    if subjects and subjects != summary.n:
-        size += f" on {subjects} subject{'s' * (subjects != 1)}"
-    return f"{name}, {size}" if name else size
+    lower = [name for name, metric in zip(header[2:], metrics, strict=False) if lower_is_better(metric, task.reference)]
+    title = f"{task.task}: {describe_data(task.reference)}"
+    return Table(title, header, rows, notes, keys=2, lowest_first=["Rank", *lower, *RATES.values()])
 
 
 def apart_tables(board: Board) -> list[Table]:
@@ -90,7 +118,7 @@ def apart_tables(board: Board) -> list[Table]:
         one_metric = apart[0].metric if len({row.metric for row in apart}) == 1 else None
         rows = [
             [
-                Cell(row.label),
+                Cell(_apart_label(row)),
                 Cell(row.summary.task if one_metric else f"{row.summary.task} ({row.metric})"),
                 figure_cell(row.figure),
                 rate_cell(row.summary.coverage),
@@ -102,12 +130,24 @@ def apart_tables(board: Board) -> list[Table]:
         notes = ["Percentages of the scored items only. They cannot be compared with a ranked run's."]
         if any(not row.comparable and row.summary.signature for row in apart):
             notes.append("To rank the runs of another signature among themselves, pass a part of it to --signature.")
-        tables.append(
-            Table("Not ranked", ["Model", "Task", one_metric or "Score", "Coverage", "Items", "Reason"], rows, notes)
-        )
-    if board.problems:
-        tables.append(Table("Could not be read", ["Problem"], [[Cell(problem)] for problem in board.problems]))
-    return tables
+        if any("published" in row.summary.data for row in apart):
+            notes.append("`punsuite compare` pairs a run with published replies, on the items that both have.")
+        notes += explain_flags([flag for row in apart for flag in own_flags(row.summary)])
+        header = ["Model", "Task", one_metric or "Score", "Coverage", "Items", "Reason"]
+        all_lower = all(lower_is_better(row.metric, row.summary) for row in apart)
+        tables.append(Table("Not ranked", header, rows, notes, lowest_first=header[2:3] if all_lower else ()))
+    return [*tables, *problem_tables(board)]
+
+
+def problem_tables(board: Board) -> list[Table]:
+    rows = [[Cell(problem)] for problem in board.problems]
+    return [Table("Could not be read", ["Problem"], rows)] if rows else []
+
+
+def _apart_label(row: Entry) -> str:
+    """That it is incomplete is in the reason."""
+    flags = [flag for flag in row.flags if flag != "incomplete"]
+    return f"{row.label} ({', '.join(flags)})" if flags else row.label
 
 
 def _legend(tasks: Sequence[TaskBoard]) -> str:

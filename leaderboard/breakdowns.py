@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from punsuite.errors import InputError
-from punsuite.leaderboard.board_tables import UNITS, describe_data
-from punsuite.leaderboard.comparability import selection
-from punsuite.leaderboard.naming import group_order
+from punsuite.leaderboard.board_tables import UNITS
+from punsuite.leaderboard.comparability import describe_data, selection
+from punsuite.leaderboard.lineups import lineups, marked
+from punsuite.leaderboard.naming import group_order, lower_is_better
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.table import Cell, Figure, Table, figure_cell
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
@@ -17,11 +18,23 @@ from punsuite.records import SKILLS
 from punsuite.results import Sample
 
 _SPELLINGS = {"prompt_style": "style", "model_family": "family", "skills": "skill", "devices": "device"}
+# Tables have one name for each step. Stored metrics and tags keep the names that scripts know.
+STEP_NAMES = {
+    "multihop": "combining",
+    "none": "no hints",
+    "shown": "recognition",
+    "arrangement": "spatial",
+    "wordplay": "linguistic",
+}
+_STEP_TAGS = ("stage", "hop_type", "hop_category")
 
 
 @dataclass
 class Grid:
-    """Figures by line (a model or a family) and column. `sources` has each run's part of them, for export."""
+    """Figures by line (a model or a family) and column. `sources` has each run's part of them, for export.
+
+    `names` has the heading of each column that is shown under another name than its own.
+    """
 
     title: str
     metric: str
@@ -30,6 +43,11 @@ class Grid:
     heading: str = "Model"
     notes: list[str] = field(default_factory=list)
     sources: dict[Entry, Mapping[str, Figure]] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    lowest_first: Collection[str] = ()
+
+    def name(self, column: str) -> str:
+        return self.names.get(column, column)
 
     def table(self, *, shaded: bool = False) -> Table:
         # Shades are relative to the table's best figure, or a table of weak models would be blank.
@@ -40,7 +58,8 @@ class Grid:
             return replace(figure_cell(figure), shade=shade)
 
         rows = [[Cell(line), *(cell(found.get(name)) for name in self.columns)] for line, found in self.figures.items()]
-        return Table(self.title, [self.heading, *self.columns], rows, list(self.notes))
+        header = [self.heading, *map(self.name, self.columns)]
+        return Table(self.title, header, rows, list(self.notes), lowest_first=list(map(self.name, self.lowest_first)))
 
 
 def break_down(board: Board, by: str) -> list[Grid]:
@@ -74,12 +93,14 @@ def tag_grid(task: TaskBoard, tag: str) -> Grid | None:
         # A full explanation has every type of hop, so there the split is in the metrics.
         stated = tag in ("hop_type", "hop_category")
         return metric_grid(task, "hop_score_", f"{task.task}: hops stated, by hop type") if stated else None
-    grid = _grid(f"{task.task}: {task.metric} by {tag.replace('_', ' ')}", task.metric, sources)
+    grid = _grid(f"{task.task}: {task.metric} by {tag.replace('_', ' ')}", task.metric, sources, task)
+    grid.names = STEP_NAMES if tag in _STEP_TAGS else {}
+    grid.lowest_first = () if task.higher_is_better else grid.columns
     sizes = {
         name: max(found[name].get("n") or 0 for found in sources.values() if name in found) for name in grid.columns
     }
-    meanings = SKILLS if tag == "skill" else {}
-    named = [f"{name}{f' ({meanings[name]})' if name in meanings else ''} {n}" for name, n in sizes.items() if n]
+    meanings = {code: f"{code} ({meaning})" for code, meaning in SKILLS.items()} if tag == "skill" else {}
+    named = [f"{meanings.get(name, grid.name(name))} {n}" for name, n in sizes.items() if n]
     grid.notes += [f"Items: {', '.join(named)}."] if named else []
     return grid
 
@@ -93,13 +114,18 @@ def metric_grid(task: TaskBoard, prefix: str, title: str) -> Grid | None:
         for row in task.comparable
     }
     sources = {row: figures for row, figures in found.items() if figures}
-    return _grid(title, prefix.rstrip("_"), sources) if sources else None
+    if not sources:
+        return None
+    grid = _grid(title, prefix.rstrip("_"), sources, task)
+    grid.names = STEP_NAMES
+    grid.lowest_first = [name for name in grid.columns if lower_is_better(prefix + name, task.reference)]
+    return grid
 
 
-def _grid(title: str, metric: str, sources: Mapping[Entry, Mapping[str, Figure]]) -> Grid:
+def _grid(title: str, metric: str, sources: Mapping[Entry, Mapping[str, Figure]], task: TaskBoard) -> Grid:
     columns = sorted({name for figures in sources.values() for name in figures}, key=group_order)
     figures = {row.marked_label: dict(found) for row, found in sources.items()}
-    return Grid(title, metric, figures, columns, sources=dict(sources))
+    return Grid(title, metric, figures, columns, notes=task.flag_notes, sources=dict(sources))
 
 
 def _by_tag(row: Entry, tag: str) -> Mapping[str, Figure]:
@@ -141,6 +167,8 @@ def family_grid(task: TaskBoard) -> Grid | None:
         figures[line] = {"mean": mean, "best": rows[0].summary.metrics[task.metric]}
         grid.sources.update({row: {family: mean} for row in rows})
     grid.notes.append("The mean is of the family's ranked models. Its interval is over subjects, not over models.")
+    grid.notes += [f"Among them is {row.marked_label}." for row in task.ranked if row.flags] + task.flag_notes
+    grid.lowest_first = () if task.higher_is_better else grid.columns
     return grid
 
 
@@ -174,16 +202,19 @@ def _style_grid(tasks: Sequence[TaskBoard]) -> Grid:
     figures: dict[str, dict[str, Figure]] = {}
     grid = Grid(f"{chosen} by prompt style: {describe_data(tasks[0].reference)}", chosen, figures, [])
     other_items = []
+    lines = lineups(row for task in tasks for row in task.ranked if chosen in row.summary.metrics)
     for task in tasks:
         style = task.reference.style
         column = (style if styles[style] == 1 else f"{style} ({task.task})") if style else task.task
-        rows = [row for row in task.ranked if chosen in row.summary.metrics]
+        rows = {marked(label, line.values()): line[task.task] for label, line in lines.items() if task.task in line}
         grid.columns += [column] if rows else []
-        for row in rows:
-            figures.setdefault(row.label, {})[column] = row.summary.metrics[chosen]
+        for label, row in rows.items():
+            figures.setdefault(label, {})[column] = row.summary.metrics[chosen]
             grid.sources[row] = {column: row.summary.metrics[chosen]}
         if rows and task.reference.n != tasks[0].reference.n:
             other_items.append(f"{column} ({task.reference.n})")
+    grid.notes += dict.fromkeys(note for task in tasks for note in task.flag_notes)
+    grid.lowest_first = grid.columns if lower_is_better(chosen, tasks[0].reference) else ()
     if other_items:
         grid.notes.append(f"These styles ask other questions about the same puzzles: {', '.join(other_items)}.")
     return grid

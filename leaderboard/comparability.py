@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from punsuite.leaderboard.caveats import other_prompt
 from punsuite.results import Summary
+
+_PROMPT_CHOICES = ("template", "system_instruction", "task_args")
+_OWN_PROMPT = "the task's own prompt"
 
 
 def signature_parts(signature: str) -> dict[str, str]:
@@ -18,33 +22,77 @@ def selection(summary: Summary) -> str:
     return repr([summary.data.get(key) for key in ("name", "subset", "offset", "subjects")])
 
 
+def describe_data(summary: Summary) -> str:
+    """The set, the part of it that was asked, and its size."""
+    data = summary.data
+    subjects, prompts = data.get("subjects"), data.get("prompts")
+    size = f"{summary.n} item{'s' * (summary.n != 1)}"
+    if subjects and subjects != summary.n:
+        size += f" on {subjects} subject{'s' * (subjects != 1)}"
+    wordings = f"wording {'+'.join(map(str, prompts))}" if isinstance(prompts, list) and prompts else ""
+    return ", ".join(filter(None, [describe_set(summary), wordings, size]))
+
+
+def describe_set(summary: Summary) -> str:
+    data = summary.data
+    part = [f"{key} {data[key]}" for key in ("subset", "offset") if data.get(key)]
+    return " ".join(filter(None, [str(data.get("name") or ""), f"({', '.join(part)})" if part else ""]))
+
+
+def _describe_prompt(summary: Summary) -> str | None:
+    """None where the summary does not say what sets its prompt apart from the task's."""
+    data = summary.data
+    if origin := other_prompt(summary):
+        return origin
+    changes = [f"{key} {str(data[key])[:80]}" for key in _PROMPT_CHOICES if data.get(key)]
+    return f"the task's prompt with {' and '.join(changes)}" if changes else None
+
+
+def _data_difference(summary: Summary, reference: Summary) -> str:
+    ours, theirs = describe_data(summary), describe_data(reference)
+    if ours != theirs:
+        return f"data is [{ours}], not [{theirs}]"
+    if summary.data.get("source") != reference.data.get("source"):
+        return f"data is from {summary.data.get('source')}, not {reference.data.get('source')}"
+    return f"data is [{ours}] too, but with other puzzles or labels"
+
+
 def differences(summary: Summary, reference: Summary) -> list[str]:
     """Each way in which `summary` was not measured as `reference` was."""
     ours, theirs = signature_parts(summary.signature), signature_parts(reference.signature)
-    found = [
-        f"{key} is {ours.get(key, 'absent')}, not {theirs.get(key, 'absent')}"
+    unlike = {
+        key: f"{key} is {ours.get(key, 'absent')}, not {theirs.get(key, 'absent')}"
         for key in {**theirs, **ours}
         if ours.get(key) != theirs.get(key)
-    ]
+    }
+    if "data" in unlike or summary.n != reference.n:
+        unlike["data"] = _data_difference(summary, reference)
+    our_prompt, their_prompt = _describe_prompt(summary), _describe_prompt(reference)
+    if "prompt" in unlike and our_prompt != their_prompt:
+        unlike["prompt"] = f"asked with {our_prompt or _OWN_PROMPT}, not {their_prompt or _OWN_PROMPT}"
+    found = list(unlike.values())
     if not found and summary.signature != reference.signature:
         found.append(f"it is {summary.signature}, not {reference.signature}")
-    if summary.n != reference.n:
-        found.append(f"{summary.n} items, not {reference.n}")
     images = summary.data.get("images"), reference.data.get("images")
-    if all(images) and images[0] != images[1]:
+    if all(images) and images[0] != images[1] and "data" not in unlike:
         found.append(f"images are {images[0]}, not {images[1]}")
     return found
 
 
 def choose_reference(summaries: Sequence[Summary]) -> Summary:
-    """The run that one task's others must match: of the signature with most complete runs, items, then scorers."""
+    """The run that one task's others must match: of the signature with most complete runs, items, then scorers.
+
+    Incomplete runs have a say only if none is complete. Published replies never outvote a complete run of the user's.
+    """
 
     def setting(summary: Summary) -> tuple[str, int]:
         return summary.signature, summary.n
 
-    complete = Counter(setting(summary) for summary in summaries if summary.complete and summary.signature)
-    every = Counter(setting(summary) for summary in summaries if summary.signature)
-    chosen = max(map(setting, summaries), key=lambda key: (complete[key], every[key], key[1], key[0].count("|")))
+    signed = [summary for summary in summaries if summary.signature]
+    complete = [summary for summary in signed if summary.complete]
+    users = [summary for summary in complete if "published" not in summary.data]
+    votes = Counter(map(setting, users or complete or signed))
+    chosen = max(map(setting, summaries), key=lambda key: (votes[key], key[1], key[0].count("|")))
     alike = [summary for summary in summaries if setting(summary) == chosen]
     # Runs scored from saved replies have no digest of the images, and match any.
     images = Counter(

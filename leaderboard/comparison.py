@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from punsuite.errors import InputError
+from punsuite.leaderboard import caveats
 from punsuite.leaderboard.comparability import differences, incompleteness, selection, signature_parts
 from punsuite.leaderboard.naming import distinct_labels, lower_is_better, task_order
 from punsuite.leaderboard.pairing import Scores, paired
@@ -25,6 +26,7 @@ FORMAT_VERSION = 1
 class _Answer(NamedTuple):
     given: str
     gold: str | None
+    digest: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class Side:
     @classmethod
     def read(cls, run: Run, label: str, metric: str) -> Side:
         samples = run.read_samples()
-        answers = {s.id: _Answer(f"({s.status})" if s.answer is None else s.answer, s.gold) for s in samples}
+        answers = {s.id: _Answer(f"({s.status})" if s.answer is None else s.answer, s.gold, s.digest) for s in samples}
         scores = Scores.of(samples, metric)
         if not scores.ids:
             names = ", ".join(sorted({name for sample in samples for name in sample.scores}))
@@ -110,6 +112,7 @@ class Comparison:
             "better": self.better,
             "improved": int(np.count_nonzero(self.gains > 0)),
             "worsened": int(np.count_nonzero(self.gains < 0)),
+            "differing_settings": "; ".join(_settings_gap(self.a, self.b)) or None,
             "notes": " ".join(self.notes),
             "format_version": FORMAT_VERSION,
         }
@@ -190,6 +193,9 @@ def _require_same_puzzles(a: Side, b: Side, ids: Sequence[str]) -> None:
     if data[0] and data[0] == data[1]:
         return
     for name in ids:
+        # Where two runs showed the options in different orders, the right letters differ but the labels do not.
+        if a.answers[name].digest and a.answers[name].digest == b.answers[name].digest:
+            continue
         golds = a.answers[name].gold, b.answers[name].gold
         # A multiple-choice task's gold is a letter, where another task's is the phrase.
         lettered = one.task != other.task and selection(one) == selection(other) and 1 in (len(g or "") for g in golds)
@@ -206,9 +212,21 @@ def _caveats(a: Side, b: Side, shared: int) -> list[str]:
         notes.append("The runs are of different tasks, so their signatures differ; items are paired by id.")
     elif unlike := differences(b.run.summary, a.run.summary):
         notes.append(f"The signature of {b.label} differs from that of {a.label}: {'; '.join(unlike)}.")
+    if gaps := _settings_gap(a, b):
+        notes.append(f"{a.label} and {b.label} differ in settings: {'; '.join(gaps)}.")
+    for side in (a, b):
+        if origin := caveats.other_prompt(side.run.summary):
+            notes.append(f"The replies of {side.label} are to {origin}, not to ours.")
+        if caveats.is_mostly_truncated(side.run.summary):
+            notes += [f"{side.label} is {caveats.MOSTLY_TRUNCATED}.", caveats.TRUNCATION_NOTE]
     if shared < max(len(a.scores.ids), len(b.scores.ids)):
         notes.append(f"{a.label} and {b.label} are compared on the {shared} items that both have scored.")
     return notes
+
+
+def _settings_gap(a: Side, b: Side) -> list[str]:
+    first, second = map(caveats.spell_settings, caveats.differing_settings([a.run.summary, b.run.summary]))
+    return [f"{one} against {other}" for one, other in zip(first, second, strict=True)]
 
 
 def comparison_tables(comparisons: Sequence[Comparison], changed: int | None) -> list[Table]:
@@ -238,7 +256,9 @@ def _difference_table(comparisons: Sequence[Comparison], tests: int) -> Table:
         method += f" Holm's p and the verdict allow for all {tests} pairs; the intervals do not."
     notes = [method, *dict.fromkeys(note for comparison in comparisons for note in comparison.notes)]
     title = f"{comparisons[0].task}: paired difference in {comparisons[0].metric}"
-    return Table(title, [*header, "Items", "B won", "A won"], [cells(found) for found in comparisons], notes, keys=2)
+    lower = header[2:5] if lower_is_better(comparisons[0].metric, comparisons[0].a.run.summary) else []
+    rows = [cells(found) for found in comparisons]
+    return Table(title, [*header, "Items", "B won", "A won"], rows, notes, 2, ["p", "Holm's p", *lower])
 
 
 def _changed_table(comparison: Comparison, limit: int | None) -> Table:

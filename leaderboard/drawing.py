@@ -47,12 +47,16 @@ Lines = Mapping[str, Mapping[str, Figure]]
 
 def draw(plot: Plot, formats: Sequence[str]) -> dict[str, bytes]:
     """The plot's file in each format."""
-    lines = dict(islice(plot.grid.figures.items(), MOST_LINES[plot.kind]))
+    grid = plot.grid
+    lines = {
+        line: {grid.name(column): figure for column, figure in found.items()}
+        for line, found in islice(grid.figures.items(), MOST_LINES[plot.kind])
+    }
     painters = {"dots": _dots, "stack": _stack, "heat": _heat, "scatter": _scatter, "histograms": _histograms}
     files = {}
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        canvas = painters[plot.kind](lines, plot.grid.columns, plot.axis)
+        canvas = painters[plot.kind](lines, list(map(grid.name, grid.columns)), plot.axis)
         for name in formats:
             canvas.savefig(out := io.BytesIO(), format=name, dpi=200, bbox_inches="tight", metadata=_METADATA[name])
             files[name] = out.getvalue()

@@ -9,6 +9,8 @@ from typing import Any
 from punsuite.errors import InputError
 from punsuite.leaderboard.board_tables import apart_tables, board_tables, status_rates
 from punsuite.leaderboard.breakdowns import Grid, break_down, canonical_name
+from punsuite.leaderboard.caveats import is_mostly_truncated, settings_of, spell_settings
+from punsuite.leaderboard.citations import Citation
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
 from punsuite.leaderboard.table import Figure, Table, to_csv, to_latex, to_markdown
 from punsuite.storage import to_json
@@ -33,7 +35,7 @@ def choose_format(asked: str | None, output_path: Path | None) -> str:
 def render_board(board: Board, output_format: str, by: Sequence[str] = ()) -> str:
     grids = {canonical_name(name, board): break_down(board, name) for name in by}
     if output_format == "json":
-        return to_json([_record(task, row, grids) for task in board.tasks for row in task.rows], indent=2) + "\n"
+        return to_json([record for task in board.tasks for record in _records(task, grids)], indent=2) + "\n"
     if output_format == "csv":
         return to_csv(_long_records(board, grids) if grids else _wide_records(board))
     split = [grid.table(shaded=True) for found in grids.values() for grid in found]
@@ -67,7 +69,21 @@ def _context(task: TaskBoard, row: Entry) -> dict[str, Any]:
         "data": summary.data.get("name"),
         "signature": summary.signature or None,
         "path": str(row.run.path),
+        **_caveats(row),
     }
+
+
+def _caveats(row: Entry) -> dict[str, Any]:
+    return {
+        "mostly_truncated": is_mostly_truncated(row.summary),
+        "prompt_origin": row.summary.data.get("prompt_origin"),
+        "differing_settings": ", ".join(spell_settings(row.differing)) or None,
+    }
+
+
+def _cited(task: TaskBoard, citation: Citation) -> dict[str, Any]:
+    named = {"model": citation.model, "label": citation.label, "task": task.task, "rank": None, "metric": task.metric}
+    return {**named, "reason": "a published figure", "coverage": None, "citation": citation.source}
 
 
 def _bounded(figure: Figure | None) -> dict[str, Any]:
@@ -78,6 +94,18 @@ def _split(row: Entry, grids: Sequence[Grid]) -> dict[str, Figure]:
     return {name: figure for grid in grids for name, figure in grid.sources.get(row, {}).items()}
 
 
+def _records(task: TaskBoard, grids: Mapping[str, Sequence[Grid]]) -> list[dict[str, Any]]:
+    cited = [
+        {
+            **_cited(task, citation),
+            "metrics": {name: _bounded({"value": value}) for name, value in citation.figures.items()},
+            "format_version": ROW_FORMAT_VERSION,
+        }
+        for citation in task.citations
+    ]
+    return [*(_record(task, row, grids) for row in task.rows), *cited]
+
+
 def _record(task: TaskBoard, row: Entry, grids: Mapping[str, Sequence[Grid]]) -> dict[str, Any]:
     return {
         **_identity(task, row),
@@ -85,13 +113,20 @@ def _record(task: TaskBoard, row: Entry, grids: Mapping[str, Sequence[Grid]]) ->
         **_context(task, row),
         "metrics": {name: {**_bounded(figure), **figure} for name, figure in row.summary.metrics.items()},
         "absent": row.summary.absent,
+        "settings": settings_of(row.summary),
+        "differing_settings": row.differing,
         **({"breakdowns": {by: _split(row, found) for by, found in grids.items()}} if grids else {}),
         "format_version": ROW_FORMAT_VERSION,
     }
 
 
 def _wide_records(board: Board) -> list[dict[str, Any]]:
-    return [
+    cited = [
+        {**_cited(task, citation), "value": citation.figures.get(task.metric), **citation.figures}
+        for task in board.tasks
+        for citation in task.citations
+    ]
+    runs = [
         {
             **_identity(task, row),
             "metric": task.metric,
@@ -106,6 +141,7 @@ def _wide_records(board: Board) -> list[dict[str, Any]]:
         for task in board.tasks
         for row in task.rows
     ]
+    return runs + cited
 
 
 def _long_records(board: Board, grids: Mapping[str, Sequence[Grid]]) -> list[dict[str, Any]]:
@@ -121,5 +157,5 @@ def _long_records(board: Board, grids: Mapping[str, Sequence[Grid]]) -> list[dic
             ]
             for by, group, metric, figure in parts or ([(None, None, task.metric, {})] if row.reason else []):
                 split = {"by": by, "group": group, "metric": metric, **_bounded(figure), "n": figure.get("n")}
-                records.append({**_identity(task, row), **split, "reason": row.reason})
+                records.append({**_identity(task, row), **split, "reason": row.reason, **_caveats(row)})
     return records

@@ -19,6 +19,10 @@ RESULTS = "_results.json"
 
 # An adapter names the model better than the base it sits on.
 _NAMING_ARGS = ("peft", "delta", "pretrained", "model", "model_version", "model_name", "model_id", "path", "engine")
+_SHAPING_ARGS = (
+    *("image_splitting", "max_pixels", "min_pixels", "image_detail"),
+    *("reasoning_effort", "thinking_tokens", "enable_thinking"),
+)
 
 Reader = Callable[[], Iterator[Sample]]
 
@@ -27,7 +31,7 @@ def read_results(path: Path, faults: list[str]) -> list[tuple[Summary, Reader | 
     """A summary for each of our tasks in the file. A task that cannot be read is described in `faults`."""
     try:
         results = json.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a readable results file of lmms-eval ({error}); run it again") from error
     if not isinstance(results, dict) or not all(isinstance(results.get(key), dict) for key in ("results", "configs")):
         logger.info("%s: skipped, since it is not lmms-eval's", path)
@@ -47,10 +51,29 @@ def read_results(path: Path, faults: list[str]) -> list[tuple[Summary, Reader | 
     return found
 
 
-def model_name(config: Mapping[str, Any]) -> str:
-    arguments = config.get("model_args") or {}
+def _pairs(arguments: Mapping[str, Any] | str | None) -> Mapping[str, Any]:
     if isinstance(arguments, str):
-        arguments = {key.strip(): value for key, _, value in (part.partition("=") for part in arguments.split(","))}
+        return {key.strip(): value for key, _, value in (part.partition("=") for part in arguments.split(",") if part)}
+    return arguments or {}
+
+
+def _settings(results: Mapping[str, Any], task: str) -> dict[str, Any]:
+    config = results.get("config") or {}
+    arguments = _pairs(config.get("model_args"))
+    shaping = {name: arguments[name] for name in _SHAPING_ARGS if name in arguments}
+    given = {**(results["configs"][task].get("generation_kwargs") or {}), **shaping, **_pairs(config.get("gen_kwargs"))}
+    return {name: _typed(value) for name, value in given.items()}
+
+
+def _typed(value: object) -> object:
+    try:
+        return json.loads(value.lower()) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def model_name(config: Mapping[str, Any]) -> str:
+    arguments = _pairs(config.get("model_args"))
     named = (str(arguments[key]).strip() for key in _NAMING_ARGS if arguments.get(key))
     return next(named, str(config.get("model") or "unnamed"))
 
@@ -67,25 +90,27 @@ def _read_task(path: Path, results: Mapping[str, Any], task: str) -> tuple[Summa
     # lmms-eval stops writing the log at the first row that it cannot encode, and says so only in passing.
     if not samples or (stated.n and len(samples) != stated.n):
         raise InputError(f"{log.name} has {len(samples)} rows for {stated.n} items; run it again")
-    return summary_from_lmms(results["configs"][task], samples, model), partial(_read_log, log)
+    summary = summary_from_lmms(results["configs"][task], samples, model)
+    summary.run = stated.run
+    return summary, partial(_read_log, log)
 
 
 def _read_log(path: Path) -> Iterator[Sample]:
-    """Each item once: lmms-eval writes a row for every filter pipeline."""
-    seen = set()
+    """Each item once, in the task's order: lmms-eval writes a row for every filter pipeline, and rank after rank."""
+    found: dict[str, tuple[int, Sample]] = {}
     with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
             try:
-                sample = Sample.from_record(json.loads(line)["punsuite"])
+                row = json.loads(line)
+                sample = Sample.from_record(row["punsuite"])
+                found.setdefault(sample.id, (int(row.get("doc_id", number)), sample))
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from error
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
                 raise InputError(f"{path}, line {number} holds no whole punsuite sample ({error!r})") from error
-            if sample.id not in seen:
-                seen.add(sample.id)
-                yield sample
+    return (sample for _, sample in sorted(found.values(), key=lambda pair: pair[0]))
 
 
 def _stated_summary(results: Mapping[str, Any], task: str, model: str) -> Summary:
@@ -103,6 +128,7 @@ def _stated_summary(results: Mapping[str, Any], task: str, model: str) -> Summar
         task=task,
         coverage=numbers.pop("coverage", 0.0),
         statuses={},
+        run={"settings": _settings(results, task)},
         metrics={name: {"value": value} for name, value in numbers.items()},
         **{"signature": "", "n": 0, **{name: heading[name] for name in described if name in heading}},
     )

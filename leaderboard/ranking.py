@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from punsuite.errors import InputError
+from punsuite.leaderboard import caveats
+from punsuite.leaderboard.citations import Citation, citations_for
 from punsuite.leaderboard.comparability import choose_reference, differences, incompleteness
 from punsuite.leaderboard.naming import distinct_labels, lower_is_better, task_order
 from punsuite.leaderboard.pairing import Scores, paired
@@ -24,7 +26,10 @@ logger = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Entry:
-    """A run on a board. With a `reason` it is not ranked. A `comparable` one has the task's signature."""
+    """A run on a board. With a `reason` it is not ranked. A `comparable` one has the task's signature.
+
+    `differing` has its values of the settings in which the task's runs differ. `flags` follow its name in every table.
+    """
 
     run: Run
     metric: str
@@ -33,6 +38,8 @@ class Entry:
     reason: str | None = None
     damage: str | None = None
     _scores: Scores | None = None
+    differing: dict[str, Any] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
 
     @property
     def summary(self) -> Summary:
@@ -44,7 +51,7 @@ class Entry:
 
     @property
     def marked_label(self) -> str:
-        return self.label if self.summary.complete else f"{self.label} (incomplete)"
+        return f"{self.label} ({', '.join(self.flags)})" if self.flags else self.label
 
     def samples(self) -> list[Sample]:
         """Empty if they are gone or damaged. Damage is logged once, and kept for the board's problems."""
@@ -86,6 +93,7 @@ class TaskBoard:
     higher_is_better: bool
     reference: Summary
     rows: list[Entry]
+    citations: list[Citation] = field(default_factory=list)
 
     @property
     def ranked(self) -> list[Entry]:
@@ -99,6 +107,21 @@ class TaskBoard:
     @property
     def comparable(self) -> list[Entry]:
         return [row for row in self.rows if row.comparable]
+
+    @property
+    def flag_notes(self) -> list[str]:
+        """What the flags beside the comparable runs' names mean."""
+        differing = [row.differing for row in self.comparable]
+        notes = caveats.explain_flags([flag for row in self.comparable for flag in row.flags])
+        if origin := caveats.other_prompt(self.reference):
+            notes.append(f"The runs of {self.task} are saved replies to {origin}, not to ours.")
+        if names := sorted({name for each in differing for name in each}):
+            notes.append(f"The runs of {self.task} differ in settings: {', '.join(names)}.")
+            if usual := caveats.usual_settings(differing):
+                notes[-1] += f" A run that names no other value has {', '.join(usual)}."
+            if unknown := [row.label for row in self.comparable if caveats.settings_of(row.summary) is None]:
+                notes[-1] += f" Those of {', '.join(unknown)} are not recorded."
+        return notes
 
 
 @dataclass
@@ -117,11 +140,17 @@ class Board:
 
 
 def build_board(
-    paths: Paths, *, metrics: Sequence[str] = (), tasks: Sequence[str] = (), signature: str | None = None
+    paths: Paths,
+    *,
+    metrics: Sequence[str] = (),
+    tasks: Sequence[str] = (),
+    signature: str | None = None,
+    references: bool = True,
 ) -> Board:
     """Rank the runs under `paths` by the first of `metrics`, or by each task's headline metric.
 
-    `tasks` keeps only those tasks, and `signature` only the runs whose signature contains that text.
+    `tasks` keeps only those tasks, and `signature` only the runs whose signature contains that text. With
+    `references`, a benchmark's published figures are cited beside the runs.
     """
     problems: list[str] = []
     runs = select_runs(find_runs(paths, problems=problems), tasks, signature)
@@ -132,6 +161,8 @@ def build_board(
     for run in runs:
         by_task.setdefault(run.summary.task, []).append(run)
     boards = [_task_board(by_task[task], metrics[0] if metrics else None) for task in sorted(by_task, key=task_order)]
+    for task in boards if references else ():
+        task.citations = citations_for(task.reference)
     return Board(boards, tuple(metrics[1:]), problems)
 
 
@@ -157,10 +188,29 @@ def _task_board(runs: list[Run], metric: str | None) -> TaskBoard:
         return row.reason is not None, row.figure is None, -value if higher else value, row.summary.model
 
     rows.sort(key=merit)
-    labels = distinct_labels([row.run for row in rows], preferred=[row.run for row in rows if row.comparable])
-    for row, label in zip(rows, labels, strict=True):
-        row.label = label
+    _name(rows)
+    _flag(rows)
     return TaskBoard(reference.task, metric, higher, reference, rows)
+
+
+def _name(rows: Sequence[Entry]) -> None:
+    """An abandoned or incomparable second run of a model does not change the name of its first."""
+    comparable = [row for row in rows if row.comparable]
+    finished = {row.summary.model for row in comparable if row.summary.complete}
+    preferred = {row.run for row in comparable if row.summary.complete or row.summary.model not in finished}
+    for row, label in zip(rows, distinct_labels([row.run for row in rows], preferred), strict=True):
+        row.label = label
+
+
+def _flag(rows: Sequence[Entry]) -> None:
+    comparable = [row for row in rows if row.comparable]
+    differing = caveats.differing_settings([row.summary for row in comparable])
+    for row, settings in zip(comparable, differing, strict=True):
+        row.differing = settings
+    usual = caveats.usual_settings(differing)
+    for row in rows:
+        unusual = [text for text in caveats.spell_settings(row.differing) if text not in usual]
+        row.flags = [*caveats.own_flags(row.summary), *unusual]
 
 
 def _row(run: Run, metric: str, reference: Summary) -> Entry:

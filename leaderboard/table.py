@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,23 +28,31 @@ Figure = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Cell:
-    """`detail` follows the text in smaller type. `number` is what the column sorts by, and `shade` is from 0 to 1."""
+    """`detail` follows the text in smaller type. `number` is what the column sorts by, and `shade` is from 0 to 1.
+
+    `link` is a place in the same HTML page.
+    """
 
     text: str
     detail: str = ""
     number: float | None = None
     shade: float | None = None
+    link: str = ""
 
 
 @dataclass
 class Table:
-    """The first `keys` columns name a row, and repeat where a wide table is split."""
+    """The first `keys` columns name a row, and repeat where a wide table is split.
+
+    `lowest_first` has the headings of the columns whose best figure is their lowest.
+    """
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     notes: list[str] = field(default_factory=list)
     keys: int = 1
+    lowest_first: Collection[str] = ()
 
     def numeric(self, column: int) -> bool:
         cells = [row[column] for row in self.rows]
@@ -166,9 +174,10 @@ def _latex_float(table: Table, columns: Sequence[int], rows: Sequence[Sequence[C
 
 def html_table(table: Table) -> str:
     kinds = [' class="number"' if table.numeric(column) else "" for column in range(len(table.header))]
+    orders = [' data-best="lowest"' if name in table.lowest_first else "" for name in table.header]
     header = "".join(
-        f'<th scope="col"{kind}><button type="button">{html_text(name)}</button></th>'
-        for name, kind in zip(table.header, kinds, strict=True)
+        f'<th scope="col"{kind}{order}><button type="button">{html_text(name)}</button></th>'
+        for name, kind, order in zip(table.header, kinds, orders, strict=True)
     )
     rows = "\n".join(f"<tr>{''.join(map(_html_cell, row, kinds))}</tr>" for row in table.rows)
     wide = " wide" if table.rows and sum(bool(cell.detail) for cell in table.rows[0]) > 5 else ""
@@ -184,7 +193,10 @@ def _html_cell(cell: Cell, kind: str) -> str:
     number = "" if cell.number is None else f' data-number="{cell.number:.6g}"'
     shade = "" if cell.shade is None else f' style="--shade:{cell.shade:.2f}"'
     detail = f" <small>{html_text(cell.detail)}</small>" if cell.detail else ""
-    return f"<td{kind}{number}{shade}>{html_text(cell.text)}{detail}</td>"
+    # Left bare, a right-to-left name would drag the punctuation and figures beside it along.
+    text = html_text(cell.text) if cell.text.isascii() or kind else f"<bdi>{html_text(cell.text)}</bdi>"
+    text = f'<a href="{html_text(cell.link)}">{text}</a>' if cell.link else text
+    return f"<td{kind}{number}{shade}>{text}{detail}</td>"
 
 
 def to_csv(records: Sequence[Mapping[str, object]]) -> str:

@@ -21,10 +21,10 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
 
     - `composition_gap`: of the items whose probes were all right, the share where the pun was missed.
     - `lucky_rate`: of the items solved, the share with a wrong probe.
-    - `guess_rate`: of the items solved, the share whose twin got the same answer.
+    - `guess_rate`: of the items solved, the share whose twin got the same answer. Tables call it `solved_by_guessing`.
     - `first_failing_hop`: of the items missed, the share by category of the first wrong probe, or `combining`.
 
-    The probe that asks for the pun itself is left out, and so is a puzzle with an unscored probe.
+    The probe that asks for the pun itself is left out, and so is a puzzle with an unscored or unasked probe.
     """
     task = next((name for name in SOLVING if name in runs), None)
     if task is None:
@@ -42,6 +42,7 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     causes = [wrong.tags.get("hop_category", "unknown") if wrong else COMBINING for _, wrong in missed]
     return {
         "task": task,
+        "n": len(answers),
         **{name: _figure(values) for name, values in observed.items() if values},
         "absent": {name: _why_absent(name, runs, bool(paired)) for name, values in observed.items() if not values},
         "first_failing_hop": {
@@ -52,19 +53,46 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
 
 
 def _with_first_failures(answers: Sequence[Sample], probes: Sequence[Sample]) -> list[tuple[Sample, Sample | None]]:
+    chains = _chains(probes)
+    cut = _cut_chains(chains)
+    paired = []
+    for sample in answers:
+        name = sample.id if sample.id in chains else sample.subject
+        steps = [probe for probe in chains.get(name, ()) if not _combines(probe)]
+        if steps and name not in cut and all(probe.scored for probe in steps):
+            paired.append((sample, next((probe for probe in steps if not probe.scores["accuracy"]), None)))
+    return paired
+
+
+def _chains(probes: Sequence[Sample]) -> dict[str, list[Sample]]:
     """Probes are stored in hop order. Their ids start with the subject, or with a wording that has its own hops."""
     chains: dict[str, list[Sample]] = {}
     for probe in probes:
         prefix = probe.subject if probe.id.startswith(f"{probe.subject}:h") else probe.id.rpartition(":h")[0]
-        chain = chains.setdefault(prefix, [])
-        if probe.tags.get("hop_type") != "multihop":
-            chain.append(probe)
-    paired = [(sample, chains.get(sample.id, chains.get(sample.subject))) for sample in answers]
-    return [
-        (sample, next((probe for probe in chain if not probe.scores["accuracy"]), None))
-        for sample, chain in paired
-        if chain and all(probe.scored for probe in chain)
-    ]
+        chains.setdefault(prefix, []).append(probe)
+    return chains
+
+
+def _combines(probe: Sample) -> bool:
+    return probe.tags.get("hop_type") == "multihop"
+
+
+def _cut_chains(chains: Mapping[str, Sequence[Sample]]) -> set[str]:
+    """lmms-eval's `--offset` and `--limit` count probes, so they can cut into a run's first and last puzzle.
+
+    A chain is whole if it starts with the first hop and reaches the one that combines. Where a set has no such hop,
+    the last chain must be as long as some other.
+    """
+    if not chains:
+        return set()
+    names = list(chains)
+    first, last = chains[names[0]], chains[names[-1]]
+    after_first, before_last = ([chains[name] for name in part] for part in (names[1:], names[:-1]))
+    opening_hops = {"0", "1", *(chain[0].tags.get("hop_id") for chain in after_first)}
+    starts = first[0].tags.get("hop_id", "1") in opening_hops
+    like_another = any(len(last) >= len(chain) and not any(map(_combines, chain)) for chain in before_last)
+    ends = any(map(_combines, last)) or like_another
+    return {name for name, is_whole in ((names[0], starts), (names[-1], ends)) if not is_whole}
 
 
 def _why_absent(name: str, runs: Mapping[str, Sequence[Sample]], paired: bool) -> str:

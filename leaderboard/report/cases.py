@@ -8,8 +8,9 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlencode
 
-from punsuite.leaderboard.board_tables import describe_data
+from punsuite.leaderboard.comparability import describe_data
 from punsuite.leaderboard.naming import lower_is_better, task_order
 from punsuite.leaderboard.ranking import Entry
 from punsuite.leaderboard.report.page import Block
@@ -81,6 +82,11 @@ class CaseBook:
             *(_block(f"items-{number}", group.items) for number, group in enumerate(groups)),
             *self._blocks,
         ]
+
+
+def case_address(task: str, name: str) -> str:
+    """The link to an item, or to all the items of a subject."""
+    return "#cases?" + urlencode({"task": task, "id": name}, errors="replace")
 
 
 def _block(name: str, value: object, *, packed: bool = True) -> Block:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from punsuite.leaderboard.board_tables import board_tables, metric_heading
 from punsuite.leaderboard.breakdowns import (
+    STEP_NAMES,
     Grid,
     family_grid,
     family_of,
@@ -17,16 +19,20 @@ from punsuite.leaderboard.breakdowns import (
     tag_grid,
 )
 from punsuite.leaderboard.comparability import selection
+from punsuite.leaderboard.lineups import lineups, marked
+from punsuite.leaderboard.naming import lower_is_better
 from punsuite.leaderboard.pairing import paired
 from punsuite.leaderboard.plots import Kind, Plot
 from punsuite.leaderboard.ranking import Entry, TaskBoard
 from punsuite.leaderboard.report.evidence import Evidence
 from punsuite.leaderboard.report.page import Exhibit, Section
 from punsuite.leaderboard.report.tallies import LEXICAL
-from punsuite.leaderboard.table import ABSENT, Cell, Figure, Table, figure_cell, p_cell
+from punsuite.leaderboard.table import ABSENT, Cell, Figure, Table, figure_cell, has_interval, p_cell
+from punsuite.metrics.diagnosis import COMBINING
 from punsuite.metrics.hops import OUTCOME_METRICS
 from punsuite.metrics.significance import holm, paired_p_value
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
+from punsuite.tasks.interventions import STAGES
 
 _BINS = 10
 
@@ -48,12 +54,17 @@ def _named_metrics(task: TaskBoard | None, columns: Mapping[str, str], title: st
         if (found := {heading: row.summary.metrics[m] for heading, m in columns.items() if m in row.summary.metrics})
     }
     present = [heading for heading in columns if any(heading in found for found in figures.values())]
-    return Grid(f"{task.task}: {title}", task.metric, figures, present) if figures else None
+    lower = [heading for heading in present if lower_is_better(columns[heading], task.reference)]
+    grid = Grid(f"{task.task}: {title}", task.metric, figures, present, notes=task.flag_notes, lowest_first=lower)
+    return grid if figures else None
 
 
-def _with_columns(table: Table, header: Sequence[str], cells: Iterable[Sequence[Cell]]) -> Table:
+def with_columns(
+    table: Table, header: Sequence[str], cells: Iterable[Sequence[Cell]], lower: Sequence[str] = ()
+) -> Table:
+    """`lower` has the headings of the new columns in which lower is better."""
     rows = [[*row, *more] for row, more in zip(table.rows, cells, strict=True)]
-    return replace(table, header=[*table.header, *header], rows=rows)
+    return replace(table, header=[*table.header, *header], rows=rows, lowest_first=[*table.lowest_first, *lower])
 
 
 def leaderboard(evidence: Evidence) -> Section:
@@ -63,7 +74,7 @@ def leaderboard(evidence: Evidence) -> Section:
         exhibit = shown[index + (len(ranked) > 1)]
         exhibit.folded = index > 0
         if index == 0:
-            figures = {row.label: {task.metric: row.summary.metrics[task.metric]} for row in task.ranked}
+            figures = {row.marked_label: {task.metric: row.summary.metrics[task.metric]} for row in task.ranked}
             grid = Grid(f"{task.task}: {metric_heading(task)}", task.metric, figures, [task.metric])
             exhibit.plot = Plot(f"leaderboard-{task.task}", "dots", grid, task.metric)
     return Section("leaderboard", "Leaderboard", "Click a column's heading to sort by it.", shown)
@@ -154,22 +165,20 @@ def _paired_accuracy(evidence: Evidence, names: Mapping[str, str], plot: str) ->
     first, second = (evidence.task(name) for name in names.values())
     if not first or not second or not _same_puzzles(first, second):
         return []
-    others = {row.label: row for row in second.comparable if "accuracy" in row.summary.metrics}
-    pairs = [(r, others[r.label]) for r in first.comparable if r.label in others and "accuracy" in r.summary.metrics]
+    lines = lineups(row for row in (*first.comparable, *second.comparable) if "accuracy" in row.summary.metrics)
     figures, tests = {}, []
-    for one, other in pairs:
-        label = one.marked_label if other.summary.complete else other.marked_label
-        both, test = _paired_figures(evidence, one, other)
+    for label, line in lines.items():
+        both, test = _paired_figures(evidence, line[first.task], line[second.task]) if len(line) == 2 else ([], None)
         if not both:
             continue
-        figures[label] = dict(zip(names, both, strict=True))
+        figures[marked(label, line.values())] = dict(zip(names, both, strict=True))
         tests.append(test)
     grid = Grid(f"Accuracy: {' against '.join(names.values())}", "accuracy", figures, list(names))
     grid.notes.append("Where both runs have samples, figures are over their shared items. p is Holm's, across models.")
     adjusted = iter(holm([test[1] for test in tests if test]))
     more = [[figure_cell(t[0], signed=True), p_cell(next(adjusted))] if t else [Cell(ABSENT)] * 2 for t in tests]
     found = exhibits(plot, "dots", grid)
-    return [replace(e, table=_with_columns(e.table, ["Difference", "p"], more), folded=False) for e in found]
+    return [replace(e, table=with_columns(e.table, ["Difference", "p"], more, ["p"]), folded=False) for e in found]
 
 
 def _same_puzzles(first: TaskBoard, second: TaskBoard) -> bool:
@@ -209,7 +218,7 @@ def wording(evidence: Evidence) -> Section:
         if grid := tag_grid(task, "prompt"):
             more = [_sensitivity(evidence, row, figures) for row, figures in grid.sources.items()]
             [exhibit] = exhibits(f"wording-{task.task}", "dots", grid)
-            table = _with_columns(exhibit.table, ["Range", "Flips"], more)
+            table = with_columns(exhibit.table, ["Range", "Flips"], more, ["Range", "Flips"])
             first = not section.exhibits
             section.exhibits.append(Exhibit(table, exhibit.plot if first else None, folded=not first))
     return section
@@ -240,7 +249,7 @@ def lexical_against_reasoning(evidence: Evidence) -> Section:
         for exhibit in exhibits(f"lexical-{task.task}", "scatter", grid):
             found = (tallied.get(row[0].text) for row in exhibit.table.rows)
             more = [[Cell(ABSENT) if r is None else Cell(f"{r:.2f}", number=r)] for r in found]
-            section.exhibits.append(replace(exhibit, table=_with_columns(exhibit.table, ["r, over items"], more)))
+            section.exhibits.append(replace(exhibit, table=with_columns(exhibit.table, ["r, over items"], more)))
     return section
 
 
@@ -254,15 +263,46 @@ def _conditions(task: TaskBoard | None, contrast: str, title: str, contrast_titl
 
 
 def ladder(evidence: Evidence) -> Section:
-    lead = "The true hops are given one stage at a time. The stage with the largest gain is the step that was missing."
-    shown = _conditions(evidence.task("vpun_ladder"), "gain_", "accuracy at each stage", "gain over the stage before")
+    lead = (
+        "The true hops are given one step at a time. What a step's hints gain is what the model lost at that step. "
+        "What it still misses with every hint, it loses in combining them."
+    )
+    task = evidence.task("vpun_ladder")
+    shown = _conditions(task, "gain_", "accuracy with the hints up to each step", "puns lost at each step")
+    if task and len(shown) > 1:
+        shown[-1] = Exhibit(_losses(task, shown[-1].table.title))
     return Section("ladder", "The ladder", lead, shown)
 
 
+def _losses(task: TaskBoard, title: str) -> Table:
+    steps = [stage for stage in STAGES if stage != "none"]
+    figures: dict[str, dict[str, Figure]] = {}
+    for row in task.comparable:
+        metrics = row.summary.metrics
+        if hinted := metrics.get(f"accuracy_{steps[-1]}"):
+            gains = {step: metrics[f"gain_{step}"] for step in steps if f"gain_{step}" in metrics}
+            figures[row.marked_label] = {**gains, COMBINING: _complement(hinted)}
+    grid = Grid(title, "gain", figures, [*steps, COMBINING], names=STEP_NAMES, lowest_first=[*steps, COMBINING])
+
+    def largest(losses: Mapping[str, Figure]) -> Cell:
+        most = max(figure["value"] for figure in losses.values())
+        tied = [grid.name(step) for step, figure in losses.items() if math.isclose(figure["value"], most)]
+        return Cell(", ".join(tied) if most > 0 else ABSENT)
+
+    return with_columns(grid.table(), ["Largest loss"], [[largest(losses)] for losses in figures.values()])
+
+
+def _complement(figure: Figure) -> Figure:
+    bounds = {"low": 1 - figure["high"], "high": 1 - figure["low"]} if has_interval(figure) else {}
+    return {"value": 1 - figure["value"], **bounds}
+
+
 def twins(evidence: Evidence) -> Section:
-    lead = "A twin is changed so that its pun breaks. Giving the old answer anyway is a guess, so lower is better."
-    grid = _named_metrics(evidence.task("vpun_twins"), {"guess_rate": "guess_rate"}, "guess rate")
-    return Section("twins", "Twins", lead, exhibits("vpun_twins", "dots", grid, "guess rate"))
+    lead = (
+        "A twin is changed so that its pun breaks. guess_rate is the share of all twins that still get the old answer."
+    )
+    grid = _named_metrics(evidence.task("vpun_twins"), {"guess_rate": "guess_rate"}, "guess_rate ↓")
+    return Section("twins", "Twins", lead, exhibits("vpun_twins", "dots", grid, "guess_rate"))
 
 
 def robustness(evidence: Evidence) -> Section:

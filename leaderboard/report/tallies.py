@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from punsuite.leaderboard.breakdowns import STEP_NAMES
 from punsuite.leaderboard.pairing import Scores
 from punsuite.leaderboard.ranking import Entry
 from punsuite.results import Sample
@@ -85,7 +86,8 @@ def _pattern(sample: Sample, stock: set[str]) -> str:
         return _UNANSWERED[sample.status]
     if sample.hops:
         missed = next((hop for hop in sample.hops if not hop.get("present")), None)
-        return f"missed hop ({missed.get('category') or missed.get('hop_type')})" if missed else "all hops stated"
+        step = str(missed.get("category") or missed.get("hop_type")) if missed else None
+        return f"missed hop ({STEP_NAMES.get(step, step)})" if step else "all hops stated"
     if _folded(sample.answer or "") in stock:
         return "stock answer"
     return "near miss" if sample.scores.get("token_f1", 0) >= _CLOSE else "other answer"

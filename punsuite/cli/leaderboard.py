@@ -1,7 +1,7 @@
 """Rank runs, with 95% intervals over subjects and ranks that show statistical ties.
 
-Incomplete runs, and runs whose signature differs from most of their task's, are listed apart with the reason. The
-exit status is 1 if a run could not be read.
+Incomplete runs, and runs whose signature differs from most of their task's, are listed apart with the reason. A
+benchmark's table also cites its published figures. The exit status is 1 if a run could not be read.
 
   punsuite leaderboard runs/
   punsuite leaderboard runs/ lmms-eval-logs/ --output_path table.tex
@@ -32,6 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     output_format = choose_format(args.format, args.output_path)
-    board = board_from(args)
+    board = board_from(args, output_format)
     emit(render_board(board, output_format, split_list(",".join(args.by))), output_format, args.output_path)
     return 1 if board.problems else 0

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_ranking_arguments(parser)
     parser.add_argument("--data", help="where the puzzles and their pictures are, if they have moved since the runs")
     parser.add_argument("--title", default=TITLE, help="the page's heading")
-    parser.add_argument("--no_cases", action="store_true", help="leave out the case browser: no replies, no pictures")
+    parser.add_argument("--no_cases", action="store_true", help="leave out every picture, reply, answer and id")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="also save each plot as a file in DIR")
     parser.add_argument("--plot_formats", metavar="LIST", help=f"for --plots (default: {','.join(PLOT_FORMATS)})")
 

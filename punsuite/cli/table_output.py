@@ -29,11 +29,22 @@ def add_ranking_arguments(parser: argparse.ArgumentParser) -> None:
         "--metric", "--metrics", help="rank by this metric (default: each task's headline); a,b,c also shows b and c"
     )
     parser.add_argument("--signature", metavar="TEXT", help="keep only the runs whose signature contains TEXT")
+    cited = parser.add_mutually_exclusive_group()
+    cited.add_argument(
+        "--no_references",
+        dest="references",
+        action="store_false",
+        default=None,
+        help="leave a benchmark's published figures out of its table",
+    )
+    cited.add_argument("--references", action="store_true", default=None, help="add them to JSON and CSV too")
 
 
-def board_from(args: argparse.Namespace) -> Board:
+def board_from(args: argparse.Namespace, output_format: str = "html") -> Board:
+    # A script that reads the rows takes each for a run, so it gets cited ones only if it asks.
+    references = output_format not in ("json", "csv") if args.references is None else args.references
     metrics, tasks = split_list(args.metric), split_list(args.tasks)
-    return build_board(args.paths, metrics=metrics, tasks=tasks, signature=args.signature)
+    return build_board(args.paths, metrics=metrics, tasks=tasks, signature=args.signature, references=references)
 
 
 def add_format_arguments(parser: argparse.ArgumentParser) -> None:

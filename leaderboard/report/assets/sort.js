@@ -1,11 +1,11 @@
-// Sorts a table by the clicked column. Cells with no figure stay last, whichever the direction.
+// Sorts a table by the clicked column, best first. Cells with no figure stay last, whichever the direction.
 document.addEventListener("click", (event) => {
   const heading = event.target.closest("table.sortable th");
   if (!heading) return;
   const body = heading.closest("table").tBodies[0];
   const numeric = heading.classList.contains("number");
   const current = heading.getAttribute("aria-sort");
-  const ascending = current ? current === "descending" : !numeric || heading.textContent === "Rank";
+  const ascending = current ? current === "descending" : !numeric || heading.dataset.best === "lowest";
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
 
