@@ -23,6 +23,8 @@ OUTCOMES = (
 LOWER_IS_BETTER = (
     "guess_rate",
     "drop_",
+    "draw_spread",
+    "follow_up_rate",
     "hop_contradicted",
     "right_despite_steps",
     "outcome_incorrect",
@@ -39,13 +41,22 @@ def _from_record(kind: type[_Stored], record: Mapping[str, Any]) -> _Stored:
     return kind(**{spec.name: record[spec.name] for spec in fields(kind) if spec.name in record})
 
 
+def draw_id(question_id: str, draw: int) -> str:
+    return f"{question_id}#{draw}"
+
+
+def without_draw(name: str, draw: int | None) -> str:
+    return name.removesuffix(draw_id("", draw)) if draw else name
+
+
 @dataclass
 class Sample:
     """One item's reply and scores.
 
     A metric is missing from `scores` where it does not apply. Where it applies but could not be computed (a judge
     failed), `unscored` gives the reason. `tags` holds what results are broken down by, each a string or a list of
-    them. `digest` identifies the item's labels, and `details` holds scorers' evidence.
+    them. `digest` identifies the item's labels, and `details` holds scorers' evidence. With `--repeats`, `draw`
+    counts the replies to one question from 1.
     """
 
     id: str
@@ -67,6 +78,11 @@ class Sample:
     tags: dict[str, Any] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
     digest: str = ""
+    draw: int | None = None
+
+    @property
+    def question_id(self) -> str:
+        return without_draw(self.id, self.draw)
 
     @property
     def scored(self) -> bool:

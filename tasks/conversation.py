@@ -13,8 +13,10 @@ from punsuite.errors import InputError
 from punsuite.files.rows import listed
 from punsuite.images import check_image, image_digest
 from punsuite.parsing import parse_reply
+from punsuite.parsing.cleaning import what_was_said
 from punsuite.reply import Reply
 from punsuite.storage import digest
+from punsuite.tasks import follow_up
 from punsuite.tasks.item import Item, Round
 from punsuite.tasks.plan import Plan
 
@@ -33,6 +35,12 @@ def messages(plan: Plan, item: Item, turn: Round | None = None) -> list[Message]
         ]
     image = _shown_image(item) if plan.spec.shows_image and (turn is None or turn.with_image) else None
     return [*result, _message("user", plan.template.render(item, turn.fields if turn else None), image)]
+
+
+def follow_up_messages(plan: Plan, item: Item, reply: Reply) -> list[Message]:
+    """The model's own reply, without its thinking, and the request for the answer. Servers refuse an empty turn."""
+    said = what_was_said(reply.text or "", "").text.strip() or "..."
+    return [_message("assistant", said), _message("user", follow_up.PROMPTS[plan.expects(item)])]
 
 
 def next_turn(plan: Plan, item: Item, replies: Sequence[Reply]) -> Round | None:

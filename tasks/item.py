@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.records import Hop, Puzzle
+from punsuite.results import without_draw
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Item:
 
     `accepted` are the right answers, the main one first. With `options`, the reply is read as a choice among them,
     and the extracted answer is the option's letter. `fields` reach the template, and `tags` the sample. The model
-    sees `image` after its `perturbation`, if any.
+    sees `image` after its `perturbation`, if any. With `--repeats`, the plan makes an item of each `draw`.
     """
 
     id: str
@@ -37,6 +38,11 @@ class Item:
     shots: tuple[Shot, ...] = ()
     fields: Mapping[str, Any] = field(default_factory=dict)
     tags: Mapping[str, Any] = field(default_factory=dict)
+    draw: int | None = None
+
+    @property
+    def question_id(self) -> str:
+        return without_draw(self.id, self.draw)
 
     @classmethod
     def of(cls, puzzle: Puzzle, **changes: Any) -> Item:

@@ -36,7 +36,7 @@ class Options:
     """`limit` and `offset` count subjects. `task_args` overrides the `args` of the task's YAML.
 
     `metrics` names opt-in scorers, and `metric_args` holds scorers' settings. `price` is in dollars for a million
-    input and output tokens.
+    input and output tokens. `repeats` is the number of replies to each question.
     """
 
     data: str | None = None
@@ -51,6 +51,8 @@ class Options:
     metrics: tuple[str, ...] = ()
     metric_args: Mapping[str, str] = field(default_factory=dict)
     price: tuple[float, float] | None = None
+    repeats: int | None = None
+    follow_up: bool = False
 
     @classmethod
     def from_environment(cls) -> Options:

@@ -14,10 +14,11 @@ from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, UnsupportedDataError
 from punsuite.parsing import parse_reply
 from punsuite.records import PuzzleSet
-from punsuite.reply import Reply
+from punsuite.reply import ParsedReply, Reply
 from punsuite.results import Sample, Summary
-from punsuite.tasks import dialogue
+from punsuite.tasks import dialogue, follow_up
 from punsuite.tasks.catalogue import find_task
+from punsuite.tasks.draws import score_draws, with_draws
 from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.prompts import Template
@@ -44,7 +45,8 @@ class Plan:
         self.args = _task_args(spec, options)
         self.template = Template(spec, options.template)
         self.scorers = _scorers(spec, options)
-        self.items = select(self._all_items(), spec, options)
+        self.repeats = 1 if options.repeats is None else options.repeats
+        self.items = with_draws(select(self._all_items(), spec, options), self.repeats)
         for name, scorer in self.scorers.items():
             if lacking := [key for key in scorer.fields if key not in self.items[0].fields]:
                 raise InputError(f"the metric '{name}' does not apply to {spec.name}, which has no `{lacking[0]}`")
@@ -62,14 +64,19 @@ class Plan:
         return [replace(item, fields={**self.args, **item.fields}) for item in items] if self.args else items
 
     def score(self, replies: Mapping[str, Reply], items: Sequence[Item] | None = None) -> list[Sample]:
-        """A sample for each of `items` (by default all), joined by id. An item with no reply is `missing`."""
+        """A sample for each of `items` (by default all), joined by id. An item with no reply is `missing`.
+
+        The reply to a follow-up is under its item's id and `follow_up.SUFFIX`.
+        """
         samples, attempts = [], []
         for item in self.items if items is None else items:
             sample = self._blank_sample(item)
             samples.append(sample)
             if item.id in replies:
-                attempts.append(self._read(item, replies[item.id], sample))
+                attempt = self._read(item, replies[item.id], sample)
+                attempts.append(self._followed_up(attempt, replies) if self.options.follow_up else attempt)
         apply_scorers(list(self.scorers.values()), attempts)
+        score_draws(samples, self.repeats)
         return samples
 
     def summarise(self, samples: Sequence[Sample], model: str) -> Summary:
@@ -90,11 +97,14 @@ class Plan:
             "task_args": {key: value for key, value in options.task_args.items() if key in self.args},
             "template": str(Path(options.template).absolute()) if options.template else None,
             "system_instruction": options.system_instruction,
+            "repeats": self.repeats if self.repeats > 1 else None,
+            "follow_up": options.follow_up,
         }
+        asking = {"repeats": data["repeats"], "follow_up": options.follow_up and f"v{follow_up.VERSION}"}
         lower_is_better = tuple(start for scorer in self.scorers.values() for start in scorer.lower_is_better)
         return Heading(
             task=spec.name,
-            signature=signature(spec, (self._digests[item.id] for item in items), prompt, self.scorers),
+            signature=signature(spec, (self._digests[item.id] for item in items), prompt, self.scorers, **asking),
             n=len(items),
             style=spec.style or spec.name.removeprefix("vpun_"),
             headline=spec.headline,
@@ -107,8 +117,8 @@ class Plan:
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Each item's place in the plan, by id."""
-        return {item.id: number for number, item in enumerate(self.items)}
+        """The place of each item's question in the plan, by the item's id. Draws share it."""
+        return {item.id: number // self.repeats for number, item in enumerate(self.items)}
 
     @cached_property
     def _digests(self) -> dict[str, str]:
@@ -122,6 +132,7 @@ class Plan:
             "skill": list(puzzle.skills),
             "device": list(devices) if isinstance(devices, list | tuple) else devices,
             "difficulty": puzzle.difficulty,
+            "draw": item.draw and str(item.draw),
             **item.tags,
         }
         return Sample(
@@ -132,18 +143,35 @@ class Plan:
             prompt=self.template.render(item),
             tags={tag: value for tag, value in tags.items() if value not in (None, [], "")},
             digest=self._digests[item.id],
+            draw=item.draw,
         )
 
+    def expects(self, item: Item) -> Any:
+        """The kind of answer that the item asks for."""
+        return "choice" if item.options else item.fields.get("expect", self.spec.expect)
+
+    def parse(self, item: Item, reply: Reply, prompt: str | None) -> ParsedReply:
+        return parse_reply(reply, expect=self.expects(item), options=item.options, prompt=prompt)
+
     def _read(self, item: Item, reply: Reply, sample: Sample) -> Attempt:
-        expect: Any = "choice" if item.options else item.fields.get("expect", self.spec.expect)
-        *earlier, parsed = (
-            parse_reply(each, expect=expect, options=item.options, prompt=sample.prompt)
-            for each in (dialogue.unpack(reply) if self.spec.dialogue else [reply])
-        )
+        rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]
+        *earlier, parsed = (self.parse(item, each, sample.prompt) for each in rounds)
         sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
         sample.reasoning, sample.usage = reply.reasoning or parsed.thinking or None, dict(reply.usage)
         sample.answer, sample.status, sample.rule = parsed.answer, parsed.status, parsed.rule
         return Attempt(item, parsed, sample, tuple(earlier))
+
+    def _followed_up(self, attempt: Attempt, replies: Mapping[str, Reply]) -> Attempt:
+        """The answer is the follow-up's, and the reasoning that is graded is still the first reply's."""
+        item, sample, is_due = attempt.item, attempt.sample, follow_up.is_due(attempt.parsed)
+        if is_due:
+            reply = replies.get(item.id + follow_up.SUFFIX, Reply(None, error="its follow-up has no reply"))
+            parsed = self.parse(item, reply, follow_up.PROMPTS[self.expects(item)])
+            follow_up.store(sample, reply, parsed)
+            attempt = replace(attempt, parsed=replace(parsed, steps=attempt.parsed.steps))
+        if sample.scored:
+            sample.scores["follow_up_rate"] = float(is_due)
+        return attempt
 
 
 def _source(spec: TaskSpec, options: Options) -> str | None:

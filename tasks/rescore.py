@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from punsuite.data_builders.sources import BUILTIN
 from punsuite.errors import InputError
-from punsuite.files.alignment import Alignment, Duplicates, align
+from punsuite.files.alignment import Alignment, Duplicates
 from punsuite.files.id_index import Target
 from punsuite.files.puzzle_columns import GOLD_COLUMNS
 from punsuite.files.replies import SavedReply
@@ -24,6 +24,7 @@ from punsuite.tasks.items import right_letters
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.prompts import LETTERS
+from punsuite.tasks.saved_ids import align_draws, targets, with_saved_draws
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +41,16 @@ def options_of_run(data: Mapping[str, Any], given: Options) -> Options:
         template=given.template or data.get("template"),
         system_instruction=given.system_instruction or data.get("system_instruction"),
         task_args={**{key: str(value) for key, value in (data.get("task_args") or {}).items()}, **given.task_args},
+        repeats=data.get("repeats") if given.repeats is None else given.repeats,
+        follow_up=given.follow_up or bool(data.get("follow_up")),
     )
 
 
 def rescore(
     plan: Plan, saved: Sequence[SavedReply], model: str, duplicates: Duplicates = "error"
 ) -> tuple[Summary, list[Sample]]:
-    alignment = align(saved, _targets(plan.items), lambda: _whole_set(plan), duplicates)
+    plan = with_saved_draws(plan, saved)
+    alignment = align_draws(plan, saved, lambda: _whole_set(plan), duplicates)
     _require_matches(plan, saved, alignment)
     _refuse_answer_key(plan.items, alignment.matched)
     alignment.report()
@@ -59,10 +63,6 @@ def rescore(
     return plan.summarise(samples, model), samples
 
 
-def _targets(items: Iterable[Item]) -> list[Target]:
-    return [Target(item.id, item.puzzle.subject, item.puzzle.image, item.puzzle.prompt) for item in items]
-
-
 def _whole_set(plan: Plan) -> list[Target]:
     """Every item without the selection, and the puzzles that the task itself leaves out."""
     options = plan.options
@@ -72,7 +72,7 @@ def _whole_set(plan: Plan) -> list[Target]:
         plan = make_plan(spec, whole) if options.subset else Plan(spec, whole, plan.puzzles)
     asked = {item.puzzle.subject for item in plan.items}
     left_out = [puzzle for puzzle in (*plan.puzzles.puzzles, *plan.puzzles.examples) if puzzle.subject not in asked]
-    return _targets([*plan.items, *map(Item.of, left_out)])
+    return targets([*plan.items, *map(Item.of, left_out)])
 
 
 def _require_matches(plan: Plan, saved: Sequence[SavedReply], alignment: Alignment) -> None:

@@ -29,12 +29,18 @@ def _hop_labels(hop: Hop) -> list[object]:
     return [str(hop.hop_id), hop.hop_type, hop.question, hop.accepted, hop.reasoning, hop.depends_on, hop.extra]
 
 
-def signature(spec: TaskSpec, item_digests: Iterable[str], prompt: object, scorers: Mapping[str, Scorer]) -> str:
-    """`prompt` is whatever shapes the question: the template's text, the task's arguments, a system instruction."""
+def signature(
+    spec: TaskSpec, item_digests: Iterable[str], prompt: object, scorers: Mapping[str, Scorer], **asking: object
+) -> str:
+    """`prompt` is whatever shapes the question: the template's text, the task's arguments, a system instruction.
+
+    `asking` has the ways of asking that are not the default, such as `repeats`.
+    """
     parts = {
         "task": f"{spec.name}.v{spec.version}",
         "data": digest(sorted(item_digests)),
         "prompt": digest(prompt, 8),
+        **{name: value for name, value in asking.items() if value},
         "parser": f"v{parsing.VERSION}",
     }
     for name, scorer in sorted(scorers.items()):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.metrics.draws import spread
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
 from punsuite.prices import total_usage
 from punsuite.results import Sample, Summary
@@ -40,6 +41,9 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
     for name, (plus, minus) in heading.contrasts.items():
         if differences := paired_differences(_values(scored, plus), _values(scored, minus)):
             metrics[name] = _figure(differences, DIFFERENCE)
+    breakdowns = _breakdowns(scored, heading.headline)
+    if heading.data.get("repeats") and len(draws := breakdowns.get("draw", {})) > 1:
+        metrics["draw_spread"] = {**spread([figure["value"] for figure in draws.values()])._asdict(), "n": len(draws)}
     failures = {name: reason for sample in scored for name, reason in sample.unscored.items()}
     absent = {**heading.absent, **failures, **({} if scored else {heading.headline: "no item was scored"})}
     absent.setdefault(heading.headline, "it is the task's `headline`, but none of its scorers gave it")
@@ -56,7 +60,7 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
         style=heading.style,
         absent={name: reason for name, reason in absent.items() if name not in metrics},
         unscored=dict(Counter(name for sample in scored for name in sample.unscored)),
-        breakdowns=_breakdowns(scored, heading.headline),
+        breakdowns=breakdowns,
         data=dict(heading.data),
         usage=total_usage(samples),
         lower_is_better=[name for name in metrics if name.startswith(tuple(heading.lower_is_better))],

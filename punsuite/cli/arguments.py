@@ -33,6 +33,8 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
     prompt.add_argument("--system_instruction", metavar="TEXT", help="a system message before every question")
     prompt.add_argument("--num_fewshot", type=int, metavar="N", help="worked examples, for vpun_fewshot")
     prompt.add_argument("--task_args", metavar="K=V,...", help="a task's own settings, such as seed=2 or rounds=5")
+    prompt.add_argument("--repeats", type=int, metavar="K", help="K replies to each question, for pass@k and voting")
+    prompt.add_argument("--follow_up", action="store_true", help="one more turn where a reply gives no answer")
     prompt.add_argument("--include_path", metavar="DIR", help="a folder with task files of your own")
 
     scoring = parser.add_argument_group("scoring")
@@ -60,6 +62,8 @@ def options_from(args: argparse.Namespace) -> Options:
         system_instruction=args.system_instruction,
         task_args={**split_pairs(args.task_args, "--task_args"), **shots},
         include_path=args.include_path,
+        repeats=args.repeats,
+        follow_up=args.follow_up,
         metrics=split_list(args.metrics),
         metric_args={**split_pairs(args.metric_args, "--metric_args"), **flags},
         price=parse_price(args.price) if args.price else None,

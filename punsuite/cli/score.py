@@ -78,7 +78,7 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
         raise InputError(f"the run's puzzle set is no longer at {source}; say where it is with --data")
     plan = make_plan(task, options_of_run(saved.data, options_from(args)))
     if "item_range" in saved.data and not (args.limit or args.offset or args.subset or args.prompts):
-        plan.items = plan.items[slice(*saved.data["item_range"])]
+        plan.items = plan.items[slice(*(plan.repeats * end for end in saved.data["item_range"]))]
     models = _by_model(_read(saved, args), args)
     for model, replies in models.items():
         name = model if len(models) > 1 else args.name or saved.model or model or saved.name

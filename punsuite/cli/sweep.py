@@ -20,6 +20,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from punsuite.chat.values import switch
 from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.output import aligned, exit_status
 from punsuite.errors import InputError
@@ -33,7 +34,7 @@ from punsuite.tasks.options import split_list
 
 log = logging.getLogger(__name__)
 
-_NUMBERS = {"limit": float, "offset": int, "num_fewshot": int}
+_NUMBERS = {"limit": float, "offset": int, "num_fewshot": int, "repeats": int}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     sweep = read_sweep(args.file)
     for key, text in sweep.flags.items():
-        if getattr(args, key) is None:
+        if key == "follow_up":
+            args.follow_up |= switch(f"{args.file}: `follow_up`", text)
+        elif getattr(args, key) is None:
             try:
                 setattr(args, key, _NUMBERS.get(key, str)(text))
             except ValueError:

@@ -204,7 +204,7 @@ def _own(record: Row, row: Row, columns: Columns) -> SavedReply:
         model=_model(row, columns),
         gold=record.text("gold"),
         fields=fields if isinstance(fields, dict) else {},
-        sample={key: record.values.get(key) for key in ("prompt", "digest")},
+        sample={"details": details, **{key: record.values.get(key) for key in ("prompt", "digest")}},
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from punsuite.images import load_image
 from punsuite.reply import Reply
-from punsuite.tasks.conversation import Message, flatten, messages
+from punsuite.tasks.conversation import Message, flatten, follow_up_messages, messages
 from punsuite.tasks.filters import as_reply
 from punsuite.tasks.item import Item, Round
 from punsuite.tasks.plan import Plan
@@ -25,6 +25,8 @@ class Question:
     plan: Plan
     item: Item
     round: Round | None = None
+    # The reply with no answer that this question follows up.
+    after: Reply | None = None
 
     @property
     def number(self) -> int:
@@ -32,7 +34,8 @@ class Question:
 
     def with_files(self, doc: Any = None) -> list[Message]:
         """The messages with file paths for images, so that our back ends decode only what they must."""
-        return messages(self.plan, self.item, self.round)
+        follow_up = follow_up_messages(self.plan, self.item, self.after) if self.after else []
+        return [*messages(self.plan, self.item, self.round), *follow_up]
 
     def __call__(self, doc: Any = None) -> list[Message]:
         conversation = self.with_files()
@@ -54,7 +57,7 @@ class Question:
 
 def documents(plan: Plan) -> list[dict[str, str]]:
     """lmms-eval's back ends look up a request's document, and hand it to the `Question`."""
-    return [{"id": item.id, "target": item.accepted[0]} for item in plan.items]
+    return [{"id": item.question_id, "target": item.accepted[0]} for item in plan.items[:: plan.repeats]]
 
 
 def reply_of(response: Any, token_counts: Sequence[Any] = ()) -> Reply:

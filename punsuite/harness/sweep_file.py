@@ -22,7 +22,7 @@ _PATH_KEYS = ("data", "template", "include_path")
 _FLAG_KEYS = (
     *_PATH_KEYS,
     *("tasks", "subset", "prompts", "limit", "offset", "system_instruction", "num_fewshot", "task_args"),
-    *("metrics", "metric_args", "hop_matcher", "judge_model", "judge_base_url"),
+    *("metrics", "metric_args", "hop_matcher", "judge_model", "judge_base_url", "repeats", "follow_up"),
 )
 # YAML would turn the name 3.10 into 3.1, and the revision 0123 into 83.
 _TEXT_KEYS = (

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import json
-import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from statistics import fmean
 from typing import Any
 
 import datasets
@@ -24,12 +25,11 @@ from punsuite.results import LOWER_IS_BETTER, Sample
 from punsuite.storage import without_surrogates
 from punsuite.tasks.conversation import check_inputs, next_turn
 from punsuite.tasks.dialogue import pack
+from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.spec import TaskSpec
 from punsuite.tasks.summary import paired_differences
-
-log = logging.getLogger(__name__)
 
 _MOST_ROUNDS = 1000
 
@@ -39,12 +39,13 @@ class PunTask(ConfigurableTask):
 
     def __init__(self, config: Mapping[str, Any] | None = None, *, plan: Plan | None = None, chat: bool = True) -> None:
         patch(evaluator, "evaluate", _note_model)
-        patch(evaluator, "_process_document_results", _log_sample)
+        patch(evaluator, "consolidate_results", _log_samples)
         if plan is None:
             spec = TaskSpec.from_config(config or {}, (config or {}).get("folder"))
             plan = make_plan(spec, Options.from_environment(), images=True)
         self.plan, self.chat = plan, chat
-        self._samples: dict[str, Sample] = {}
+        # The draws of each question, on every rank.
+        self._samples: dict[str, list[Sample]] = {}
         self._metrics: list[str] = []
         # Filled in once the items are chosen. lmms-eval has dumped the config by then, but keeps this very object.
         self.heading: dict[str, Any] = {}
@@ -68,13 +69,14 @@ class PunTask(ConfigurableTask):
     def download(self, dataset_kwargs: Any = None) -> None:
         rows = datasets.Dataset.from_list(documents(self.plan))
         self.dataset = self.dataset_no_image = datasets.DatasetDict({SPLIT: rows})
+        self._items = {item.question_id: item for item in self.plan.items}
 
     def dump_config(self) -> dict[str, Any]:
         config = super().dump_config()
         return {**config, "metadata": {**config["metadata"], "punsuite": self.heading}}
 
     def _question(self, doc: Mapping[str, Any]) -> Question:
-        return Question(self.plan, self.plan.items[self.plan.numbers[doc["id"]]])
+        return Question(self.plan, self._items[doc["id"]])
 
     def doc_to_text(self, doc: Mapping[str, Any]) -> str:
         return self.plan.template.render(self._question(doc).item)
@@ -92,7 +94,8 @@ class PunTask(ConfigurableTask):
     def build_all_requests(self, *, limit: float | None = None, offset: int = 0, **kwargs: Any) -> None:
         self._follow_flags(kwargs.get("system_instruction"))
         count = get_sample_size(self, limit)
-        chosen = self.plan.items[offset : offset + count if count else None]
+        draws = self.plan.repeats
+        chosen = self.plan.items[offset * draws : (offset + count) * draws if count else None]
         images = check_inputs(self.plan, chosen)
         heading = self.plan.heading(chosen)
         self.heading.update(asdict(heading), data={**heading.data, **({"images": images} if images else {})})
@@ -105,58 +108,79 @@ class PunTask(ConfigurableTask):
             options = replace(options, system_instruction=system_instruction)
         if self.config.num_fewshot != plan.args.get("shots", self.config.num_fewshot):
             options = replace(options, task_args={**options.task_args, "shots": str(self.config.num_fewshot)})
+        if self.config.repeats > 1:
+            # lmms-eval would send one request several times, and keep only the first reply.
+            options, self.config.repeats = replace(options, repeats=self.config.repeats), 1
         if options != plan.options:
             self.plan = make_plan(plan.spec, options, images=True)
-        if self.config.repeats > 1:
-            log.warning("%s scores one reply to each item, so --repeats is ignored", plan.spec.name)
-            self.config.repeats = 1
+            self._items = {item.question_id: item for item in self.plan.items}
 
-    def construct_requests(self, doc_id: int, ctx: str, **kwargs: Any) -> Instance:
-        question, settings = Question(self.plan, self.plan.items[doc_id]), self.config.generation_kwargs
-        if self.OUTPUT_TYPE == "generate_until_agentic":
+    def construct_requests(self, doc_id: int, ctx: str, metadata: Mapping[str, Any]) -> list[Instance]:
+        draws = self.plan.items[doc_id * self.plan.repeats : (doc_id + 1) * self.plan.repeats]
+        return [self._request(item, doc_id, {**metadata, "draw": item.draw or 1}) for item in draws]
+
+    def _request(self, item: Item, doc_id: int, metadata: dict[str, Any]) -> Instance:
+        question, settings = Question(self.plan, item), self.config.generation_kwargs
+        if self.plan.spec.dialogue:
             head = question.arguments({**settings, "max_agentic_steps": _MOST_ROUNDS}, chat=False)
             head += (functools.partial(_agentic_step, question),)
         else:
             head = question.arguments(settings, chat=self.chat)
-        return Instance(self.OUTPUT_TYPE, (*head, doc_id, self.config.task, SPLIT), idx=0, **kwargs)
+        return Instance(self.OUTPUT_TYPE, (*head, doc_id, self.config.task, SPLIT), metadata["draw"] - 1, metadata)
 
     def apply_filters(self) -> None:
         """Score this rank's replies together, so that model-based metrics and the judge work in batches."""
         asked = [request for request in self.instances if not request.metadata.get("__padding_only__")]
-        items = [self.plan.items[request.doc_id] for request in asked]
+        items = [self.plan.items[request.doc_id * self.plan.repeats + request.idx] for request in asked]
         replies = {
             item.id: reply_of(request.resps[0], request.token_counts)
             for item, request in zip(items, asked, strict=True)
             if request.resps
         }
-        self._samples = {sample.id: sample for sample in self.plan.score(replies, items)}
-        for item, request in zip(items, asked, strict=True):
+        samples = self.plan.score(replies, items)
+        for sample, request in zip(samples, asked, strict=True):
             request.resps = [without_surrogates(str(response or "")) for response in request.resps]
-            request.filtered_resps["none"] = without_surrogates(self._samples[item.id].answer or "")
-        names = {"coverage", *(name for sample in self._samples.values() for name in sample.scores)}
-        self._metrics = sorted(set(self.plan.spec.contrasts).union(*gather(names)))
+            request.filtered_resps["none"] = without_surrogates(sample.answer or "")
+        self._samples = {}
+        for sample in itertools.chain(*gather(samples)):
+            self._samples.setdefault(sample.question_id, []).append(sample)
+        names = {name for draws in self._samples.values() for sample in draws for name in sample.scores}
+        self._metrics = sorted({"coverage", *self.plan.spec.contrasts, *names})
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
-        sample = self._samples[doc["id"]]
-        figures = {**sample.scores, "coverage": float(sample.scored)}
-        scores = {name: {"score": value, "subject": sample.subject} for name, value in figures.items()}
+        return self._scores(self._samples[doc["id"]])
+
+    def _scores(self, draws: Sequence[Sample]) -> dict[str, Any]:
+        values: dict[str, list[float]] = {}
+        for sample in draws:
+            for name, value in {**sample.scores, "coverage": float(sample.scored)}.items():
+                values.setdefault(name, []).append(value)
+        subject = draws[0].subject
+        scores = {name: {"score": fmean(each), "n": len(each), "subject": subject} for name, each in values.items()}
         for name, (plus, minus) in self.plan.spec.contrasts.items():
-            sides = {side: figures[key] for side, key in (("plus", plus), ("minus", minus)) if key in figures}
+            sides = {side: fmean(values[key]) for side, key in (("plus", plus), ("minus", minus)) if key in values}
             if sides:
-                scores[name] = {**sides, "subject": sample.subject}
+                scores[name] = {**sides, "subject": subject}
         return scores
 
-    def log_fields(self, doc: Mapping[str, Any]) -> dict[str, Any]:
-        """One lone surrogate would make lmms-eval lose the rest of its log."""
-        sample = self._samples[doc["id"]]
-        record = json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False)))
-        return {"id": sample.id, "status": sample.status, "punsuite": record}
+    def log_rows(self, row: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+        """A row for each draw, with the whole sample. A lone surrogate would cost the rest of the log."""
+        for at, sample in enumerate(self._samples[row["doc"]["id"]]):
+            yield {
+                **{key: value for key, value in row.items() if key not in self._metrics},
+                **{key: row[key][at : at + 1] for key in ("resps", "filtered_resps", "token_counts")},
+                **self._scores([sample]),
+                "id": sample.id,
+                "status": sample.status,
+                "punsuite": json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False))),
+            }
 
     def aggregation(self) -> Mapping[str, Callable[..., float | None]]:
         return {name: _contrast if name in self.plan.spec.contrasts else _mean for name in self._metrics}
 
     def higher_is_better(self) -> dict[str, bool]:
-        return {name: not name.startswith(LOWER_IS_BETTER) for name in self._metrics}
+        against = (*LOWER_IS_BETTER, *self.heading.get("lower_is_better", ()))
+        return {name: not name.startswith(against) for name in self._metrics}
 
 
 def _note_model(stock: Any, lm: Any, task_dict: dict[Any, Any], **others: Any) -> Any:
@@ -165,12 +189,12 @@ def _note_model(stock: Any, lm: Any, task_dict: dict[Any, Any], **others: Any) -
     return stock(lm=lm, task_dict=task_dict, **others)
 
 
-def _log_sample(stock: Any, item: Any, task: Any, **others: Any) -> Any:
-    """A task's only own way into the sample log is as a metric."""
-    processed = stock(item, task=task, **others)
-    if isinstance(task, PunTask) and processed.logged_sample is not None:
-        processed.logged_sample.update(task.log_fields(processed.logged_sample["doc"]))
-    return processed
+def _log_samples(stock: Any, eval_tasks: Sequence[Any]) -> Any:
+    """A task's own way into the sample log takes only metrics."""
+    for output in eval_tasks:
+        if isinstance(output.task, PunTask):
+            output.logged_samples = [own for row in output.logged_samples for own in output.task.log_rows(row)]
+    return stock(eval_tasks)
 
 
 def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str], **_: Any) -> tuple[Any, ...]:
@@ -183,7 +207,7 @@ def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str
 
 
 def _mean(values: Sequence[Mapping[str, Any]]) -> float:
-    return sum(value["score"] for value in values) / len(values)
+    return sum(value["score"] * value["n"] for value in values) / sum(value["n"] for value in values)
 
 
 def _contrast(values: Sequence[Mapping[str, Any]]) -> float | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,7 @@ from punsuite.chat.request import Request
 from punsuite.errors import InputError
 from punsuite.harness import ranks
 from punsuite.harness.backends.arguments import argument_names, generation_from, journal_path, reject_unknown
-from punsuite.harness.backends.responder import Responder
+from punsuite.harness.backends.responder import Responder, request
 from punsuite.harness.patches import patch
 from punsuite.reply import Reply, ReplyText
 
@@ -46,7 +47,12 @@ class Backend(Responder, lmms):
     def generate_until(self, requests: list[Instance]) -> list[GenerationResult]:
         # Padding evens out the ranks for sharded models. Ours are independent, and its replies are never read.
         real = [at for at, instance in enumerate(requests) if not instance.metadata.get("__padding_only__")]
-        replies = dict(zip(real, self._answer_by_image([self._read(requests[at]) for at in real]), strict=True))
+        made, copies = [], Counter[int]()
+        for instance in (requests[at] for at in real):
+            # For --repeats, other tasks' requests come several times over.
+            copies[id(instance)] += 1
+            made.append(self._read(instance, instance.metadata.get("draw", copies[id(instance)])))
+        replies = dict(zip(real, self._answer_by_image(made), strict=True))
         return [_result(replies.get(at, Reply(""))) for at in range(len(requests))]
 
     def loglikelihood(self, requests: list[Instance]) -> NoReturn:
@@ -73,7 +79,7 @@ class Backend(Responder, lmms):
         self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
         return True
 
-    def _read(self, instance: Instance) -> Request:
+    def _read(self, instance: Instance, draw: int) -> Request:
         _, to_messages, settings, doc_id, task, split = instance.args
         docs = self.task_dict[task][split]
         if hasattr(to_messages, "with_files"):
@@ -81,7 +87,7 @@ class Backend(Responder, lmms):
         else:
             messages = partial(_messages, to_messages, docs, doc_id)
         # The evaluator has seeded torch with --seed.
-        return self._request(messages, settings or {}, f"{task}/{doc_id}", torch.initial_seed())
+        return request(messages, generation_from(settings or {}), f"{task}/{doc_id}", torch.initial_seed(), draw)
 
 
 def _journal_in_place_of_cache(stock: Any, self: Any, lm: Any, reqtype: str, requests: list[Instance]) -> Any:

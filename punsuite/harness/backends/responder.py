@@ -6,7 +6,7 @@ import abc
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from punsuite.chat.request import Request
+from punsuite.chat.request import Generation, Request
 from punsuite.harness.backends.arguments import generation_from
 from punsuite.harness.ranks import is_main_rank
 from punsuite.harness.requests import Question
@@ -29,18 +29,27 @@ class Responder(abc.ABC):
         """A reply to each request, in order."""
 
     def ask(self, plan: Plan, questions: Sequence[Question], settings: Mapping[str, Any], seed: int) -> list[Reply]:
-        return self._answer_by_image(
-            [self._request(q.with_files(), settings, f"{plan.spec.name}/{q.number}", seed) for q in questions]
-        )
+        return self._answer_by_image(self.requests(plan, questions, settings, seed))
 
-    def _request(self, messages: Any, settings: Mapping[str, Any], place: str, seed: int) -> Request:
-        return Request(messages, generation_from(settings), f"{place}/{seed}")
+    def requests(
+        self, plan: Plan, questions: Sequence[Question], settings: Mapping[str, Any], seed: int
+    ) -> list[Request]:
+        generation = generation_from(settings)
+        return [
+            request(each.with_files(), generation, f"{plan.spec.name}/{each.number}", seed, each.item.draw or 1)
+            for each in questions
+        ]
 
     def _answer_by_image(self, requests: Sequence[Request]) -> list[Reply]:
         order = sorted(range(len(requests)), key=lambda at: _image_files(requests[at]))
         progress = self.model_name if is_main_rank() and len(order) > 1 else None
         replies = dict(zip(order, self.answer([requests[at] for at in order], progress), strict=True))
         return [replies[at] for at in range(len(requests))]
+
+
+def request(messages: Any, generation: Generation, place: str, seed: int, draw: int) -> Request:
+    """A sampled reply is known in the journal by its place in the task, the seed and the draw."""
+    return Request(messages, generation, f"{place}/{seed}" + (f"/{draw}" if draw > 1 else ""))
 
 
 def _image_files(request: Request) -> list[str]:
