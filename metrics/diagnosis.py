@@ -24,15 +24,20 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     - `guess_rate`: of the items solved, the share whose twin got the same answer. Tables call it `solved_by_guessing`.
     - `first_failing_hop`: of the items missed, the share by category of the first wrong probe, or `combining`.
 
-    The probe that asks for the pun itself is left out, and so is a puzzle with an unscored or unasked probe.
+    The probe that asks for the pun itself is left out, and so is a puzzle with an unscored or unasked probe. A draw
+    is paired with the same draw of the other run, or with its first where it has no such draw.
     """
     task = next((name for name in SOLVING if name in runs), None)
     if task is None:
         return {"absent": dict.fromkeys(RATES, f"needs a run of {SOLVING[0]}")}
     answers = [sample for sample in runs[task] if "accuracy" in sample.scores]
     solved = [sample for sample in answers if sample.scores["accuracy"] == 1]
-    paired = _with_first_failures(answers, runs.get(PROBES, ()))
-    guesses = {sample.id: sample.scores["guess_rate"] for sample in runs.get(TWINS, ()) if sample.scored}
+    probes, twins = _by_draw(runs.get(PROBES, ())), _by_draw(runs.get(TWINS, ()))
+    paired, guesses = [], {}
+    for draw, drawn in _by_draw(answers).items():
+        paired += _with_first_failures(drawn, probes.get(draw) or probes.get(1, []))
+        partners = {twin.question_id: twin for twin in twins.get(draw) or twins.get(1, []) if twin.scored}
+        guesses |= {each.id: twin.scores["guess_rate"] for each in drawn if (twin := partners.get(each.question_id))}
     observed = {
         "composition_gap": [(sample, 1 - sample.scores["accuracy"]) for sample, wrong in paired if wrong is None],
         "lucky_rate": [(sample, float(wrong is not None)) for sample, wrong in paired if sample.scores["accuracy"]],
@@ -52,12 +57,19 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     }
 
 
+def _by_draw(samples: Sequence[Sample]) -> dict[int, list[Sample]]:
+    draws: dict[int, list[Sample]] = {}
+    for sample in samples:
+        draws.setdefault(sample.draw or 1, []).append(sample)
+    return draws
+
+
 def _with_first_failures(answers: Sequence[Sample], probes: Sequence[Sample]) -> list[tuple[Sample, Sample | None]]:
     chains = _chains(probes)
     cut = _cut_chains(chains)
     paired = []
     for sample in answers:
-        name = sample.id if sample.id in chains else sample.subject
+        name = sample.question_id if sample.question_id in chains else sample.subject
         steps = [probe for probe in chains.get(name, ()) if not _combines(probe)]
         if steps and name not in cut and all(probe.scored for probe in steps):
             paired.append((sample, next((probe for probe in steps if not probe.scores["accuracy"]), None)))
@@ -80,11 +92,12 @@ def _combines(probe: Sample) -> bool:
 def _cut_chains(chains: Mapping[str, Sequence[Sample]]) -> set[str]:
     """lmms-eval's `--offset` and `--limit` count probes, so they can cut into a run's first and last puzzle.
 
-    A chain is whole if it starts with the first hop and reaches the one that combines. Where a set has no such hop,
-    the last chain must be as long as some other.
+    A probe says how many hops its puzzle has. In older runs, a chain is whole if it starts with the first hop and
+    reaches the one that combines. Where a set has no such hop, the last chain must be as long as some other.
     """
-    if not chains:
-        return set()
+    lengths = {name: chain[0].details.get("hops_in_puzzle") for name, chain in chains.items()}
+    if all(lengths.values()):
+        return {name for name, chain in chains.items() if len(chain) != lengths[name]}
     names = list(chains)
     first, last = chains[names[0]], chains[names[-1]]
     after_first, before_last = ([chains[name] for name in part] for part in (names[1:], names[:-1]))

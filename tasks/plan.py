@@ -142,6 +142,7 @@ class Plan:
             gold=item.accepted[0],
             prompt=self.template.render(item),
             tags={tag: value for tag, value in tags.items() if value not in (None, [], "")},
+            details={"hops_in_puzzle": len(puzzle.hops)} if item.hop else {},
             digest=self._digests[item.id],
             draw=item.draw,
         )

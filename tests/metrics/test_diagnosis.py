@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 from punsuite.metrics.diagnosis import diagnose
 from punsuite.results import Sample
+from tests.support.scripted import Scripted, evaluate, samples_of
 
 
 def answer(subject, right):
@@ -74,3 +76,29 @@ def test_a_wording_with_hops_of_its_own_is_never_paired_with_its_subjects():
     answers = [answer("a", 1), Sample("a_p2", "a", "ok", scores={"accuracy": 0.0})]
     gap = diagnose({"vpun_answer": answers, "vpun_perhop": probes("a", 1, 1) + own})["composition_gap"]
     assert (gap["value"], gap["n"]) == (0, 1)
+
+
+def test_each_draw_is_paired_with_the_same_draw_of_the_probes():
+    def drawn(samples, draw):
+        return [replace(sample, id=f"{sample.id}#{draw}", draw=draw) for sample in samples]
+
+    answers = drawn([answer("a", 1)], 1) + drawn([answer("a", 1)], 2)
+    repeated = drawn(probes("a", 1, 1), 1) + drawn(probes("a", 1, 0), 2)
+    assert diagnose({"vpun_answer": answers, "vpun_perhop": repeated})["lucky_rate"]["value"] == 0.5
+    assert diagnose({"vpun_answer": answers, "vpun_perhop": probes("a", 1, 0)})["lucky_rate"]["n"] == 2
+
+
+@pytest.mark.parametrize(("offset", "limit", "whole"), [(0, 4, 1), (0, 5, 2), (1, 4, 1), (0, 2, 1), (3, 2, 0)])
+def test_a_chain_that_lmms_evals_limit_cut_is_left_out(tmp_path, monkeypatch, own_set, offset, limit, whole):
+    hop = {"hop_type": "recognition", "question": "What?", "answers": [{"value": "box"}]}
+    image, answers = str(own_set.parent / "images" / "m00001.png"), [{"value": "big deal"}]
+    records = [
+        {"subject_id": name, "image": image, "answers": answers, "test_queries": [{**hop, "hop_id": n} for n in ids]}
+        for name, ids in {"a": (1, 2), "b": (1, 2, 3)}.items()
+    ]
+    (tmp_path / "puzzles.jsonl").write_text("\n".join(map(json.dumps, records)))
+    monkeypatch.setenv("PUNSUITE_DATA", str(tmp_path / "puzzles.jsonl"))
+    results = evaluate(Scripted(lambda doc, text, images: "box"), "vpun_perhop", offset=offset, limit=limit)
+    asked = [Sample.from_record(record) for record in samples_of(results, "vpun_perhop").values()]
+    found = diagnose({"vpun_answer": [answer("a", 0), answer("b", 0)], "vpun_perhop": asked})
+    assert found.get("composition_gap", {"n": 0})["n"] == whole
