@@ -26,7 +26,7 @@ STEP_NAMES = {
     "arrangement": "spatial",
     "wordplay": "linguistic",
 }
-_STEP_TAGS = ("stage", "hop_type", "hop_category")
+STEP_TAGS = ("stage", "hop_type", "hop_category")
 
 
 @dataclass
@@ -94,7 +94,7 @@ def tag_grid(task: TaskBoard, tag: str) -> Grid | None:
         stated = tag in ("hop_type", "hop_category")
         return metric_grid(task, "hop_score_", f"{task.task}: hops stated, by hop type") if stated else None
     grid = _grid(f"{task.task}: {task.metric} by {tag.replace('_', ' ')}", task.metric, sources, task)
-    grid.names = STEP_NAMES if tag in _STEP_TAGS else {}
+    grid.names = STEP_NAMES if tag in STEP_TAGS else {}
     grid.lowest_first = () if task.higher_is_better else grid.columns
     sizes = {
         name: max(found[name].get("n") or 0 for found in sources.values() if name in found) for name in grid.columns

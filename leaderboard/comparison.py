@@ -19,6 +19,8 @@ from punsuite.leaderboard.runs import Run
 from punsuite.leaderboard.table import Cell, Table, count_cell, figure_cell, p_cell, rate_cell
 from punsuite.metrics.significance import ALPHA, holm, paired_p_value
 from punsuite.metrics.statistics import DIFFERENCE, Interval, mean_interval
+from punsuite.results import Sample
+from punsuite.tasks.shown_options import options_of, spelled_out
 
 FORMAT_VERSION = 1
 
@@ -27,6 +29,12 @@ class _Answer(NamedTuple):
     given: str
     gold: str | None
     digest: str = ""
+    options: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, sample: Sample) -> _Answer:
+        given = f"({sample.status})" if sample.answer is None else sample.answer
+        return cls(given, sample.gold, sample.digest, options_of(sample))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +49,7 @@ class Side:
     @classmethod
     def read(cls, run: Run, label: str, metric: str) -> Side:
         samples = run.read_samples()
-        answers = {s.id: _Answer(f"({s.status})" if s.answer is None else s.answer, s.gold, s.digest) for s in samples}
+        answers = {sample.id: _Answer.of(sample) for sample in samples}
         scores = Scores.of(samples, metric)
         if not scores.ids:
             names = ", ".join(sorted({name for sample in samples for name in sample.scores}))
@@ -83,10 +91,8 @@ class Comparison:
         order = np.argsort(-np.abs(gains), kind="stable")[: np.count_nonzero(gains)][:limit]
         return [
             {
-                "id": (name := first.ids[index]),
-                "gold": self.a.answers[name].gold,
-                "answer_a": self.a.answers[name].given,
-                "answer_b": self.b.answers[name].given,
+                "id": first.ids[index],
+                **_answers(self.a.answers[first.ids[index]], self.b.answers[first.ids[index]]),
                 "score_a": float(first.values[index]),
                 "score_b": float(second.values[index]),
             }
@@ -116,6 +122,16 @@ class Comparison:
             "notes": " ".join(self.notes),
             "format_version": FORMAT_VERSION,
         }
+
+
+def _answers(a: _Answer, b: _Answer) -> dict[str, str | None]:
+    """A letter alone would mislead where the two runs showed the options in different orders."""
+    first, second = (a.options, b.options) if a.options != b.options else ((), ())
+    return {
+        "gold": spelled_out(a.gold, first),
+        "answer_a": spelled_out(a.given, first),
+        "answer_b": spelled_out(b.given, second),
+    }
 
 
 def compare_runs(

@@ -10,30 +10,50 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
+from punsuite.data_builders.sources import BUILTIN
+from punsuite.leaderboard.breakdowns import STEP_NAMES
+from punsuite.leaderboard.caveats import other_prompt
 from punsuite.leaderboard.comparability import describe_data
-from punsuite.leaderboard.naming import lower_is_better, task_order
+from punsuite.leaderboard.naming import task_order
 from punsuite.leaderboard.ranking import Entry
+from punsuite.leaderboard.report.case_records import MOST_CHARACTERS as MOST_CHARACTERS
+from punsuite.leaderboard.report.case_records import item_record, own_prompt, reply_record
 from punsuite.leaderboard.report.page import Block
 from punsuite.leaderboard.report.pictures import Library
-from punsuite.results import Sample
-
-MOST_CHARACTERS = 4000
+from punsuite.results import Sample, Summary
+from punsuite.tasks.catalogue import find_task, task_files
 
 # Smaller blocks stay plain JSON, so that a small report can be searched with grep.
 _PLAIN_BYTES = 32_000
 _SHOWN_SCORES = ("hop_score", "rougeL")
+_GUESSES = {"right": "not guessed", "wrong": "guessed"}
 
 
 @dataclass
 class _Group:
-    """The runs with one signature, which were asked the same questions."""
+    """One task's runs on one set, whatever their prompts and scorers, so that any two can stand side by side.
 
-    title: str
-    order: tuple[object, ...]
+    `summary` is of a ranked run if there is one. `places` numbers the items by id and labels, since a set may have
+    been edited between two runs.
+    """
+
+    summary: Summary
+    is_ranked: bool = False
     has_hops: bool = False
     items: list[dict[str, Any]] = field(default_factory=list)
-    places: dict[str, int] = field(default_factory=dict)
-    runs: list[tuple[int, str, str]] = field(default_factory=list)
+    places: dict[tuple[str, str | None], int] = field(default_factory=dict)
+    runs: list[tuple[int, dict[str, str]]] = field(default_factory=list)
+
+    def record(self) -> dict[str, Any]:
+        task = self.summary.task
+        return {
+            "key": task if self.is_ranked else f"{task} on {self.summary.data.get('name')}",
+            "title": f"{task}: {describe_data(self.summary)}",
+            "hops": self.has_hops and self.is_ranked,
+            "notice": _notice(self.summary),
+            "verdicts": _GUESSES if self.summary.headline == "guess_rate" else {},
+            "runs": [run for _, run in sorted(self.runs, key=lambda placed: placed[0])],
+        }
 
 
 class CaseBook:
@@ -45,43 +65,59 @@ class CaseBook:
     def add(self, row: Entry, place: int, samples: Sequence[Sample], patterns: Mapping[str, str]) -> None:
         """`place` orders the run among its task's."""
         summary = row.summary
-        key = (summary.task, "" if row.comparable else f"{summary.signature}{summary.data.get('images')}")
-        if key not in self._groups:
-            apart = "" if row.comparable else f" (as run for {row.label})"
-            title = f"{summary.task}: {describe_data(summary)}{apart}"
-            self._groups[key] = _Group(title, (not row.comparable, task_order(summary.task)))
-        group = self._groups[key]
-        group.has_hops |= row.comparable and any(sample.hops for sample in samples)
-        for sample in samples:
-            if sample.id not in group.places:
-                group.places[sample.id] = len(group.items)
-                group.items.append(_item(sample, self._library.number(summary, sample)))
+        group = self._groups.setdefault((summary.task, str(summary.data.get("name"))), _Group(summary))
+        if row.comparable:
+            group.summary, group.is_ranked = summary, True
+        group.has_hops |= any(sample.hops for sample in samples)
         shown = [
             m for m in summary.metrics if m in _SHOWN_SCORES or m.startswith("judge") or m == row.metric != "accuracy"
         ]
-        replies = [{"item": group.places[s.id], **_reply(s, row, patterns.get(s.id), shown)} for s in samples]
+        replies = []
+        for sample in samples:
+            number = self._item_number(group, summary, sample)
+            reply = reply_record(sample, summary, patterns.get(sample.id), shown)
+            replies.append({"item": number, **reply, **own_prompt(sample, group.items[number])})
         self._blocks.append(_block(f"run-{len(self._blocks)}", replies))
-        group.runs.append((place, row.marked_label, self._blocks[-1].name))
+        group.runs.append((place, {"label": row.label, "name": _name(row), "block": self._blocks[-1].name}))
+
+    def _item_number(self, group: _Group, summary: Summary, sample: Sample) -> int:
+        key = sample.id, sample.digest or sample.gold
+        if key not in group.places:
+            group.places[key] = len(group.items)
+            group.items.append(item_record(sample, self._library.number(summary, sample)))
+        return group.places[key]
 
     def blocks(self) -> list[Block]:
         if not self._groups:
             return []
-        groups = sorted(self._groups.values(), key=lambda group: group.order)
-        index = [
-            {
-                "title": group.title,
-                "hops": group.has_hops,
-                "items": f"items-{number}",
-                "runs": [{"label": label, "block": name} for _, label, name in sorted(group.runs)],
-            }
-            for number, group in enumerate(groups)
-        ]
+        groups = sorted(self._groups.values(), key=lambda group: (not group.is_ranked, task_order(group.summary.task)))
+        index = [{**group.record(), "items": f"items-{number}"} for number, group in enumerate(groups)]
         return [
-            _block("case-index", index),
+            _block("case-index", {"groups": index, "steps": STEP_NAMES}),
             _block("library", self._library.content(), packed=False),
             *(_block(f"items-{number}", group.items) for number, group in enumerate(groups)),
             *self._blocks,
         ]
+
+
+def _name(row: Entry) -> str:
+    origin = other_prompt(row.summary)
+    flags = [*row.flags, *([origin] if origin else [] if row.comparable else ["another signature"])]
+    return f"{row.label} ({', '.join(flags)})" if flags else row.label
+
+
+def _notice(summary: Summary) -> str | None:
+    """How what the model saw differs from the puzzle as it was made."""
+    if summary.data.get("source") == f"{BUILTIN}:twins":
+        return "A twin: the picture was altered to break its pun. Giving the old answer, below, is a guess."
+    return None if _shows_picture(summary) else "The model saw no picture."
+
+
+def _shows_picture(summary: Summary) -> bool:
+    """Older summaries do not say, but then our own tasks' files do."""
+    if summary.data.get("text_only"):
+        return False
+    return summary.task not in task_files() or find_task(summary.task).shows_image
 
 
 def case_address(task: str, name: str) -> str:
@@ -94,53 +130,3 @@ def _block(name: str, value: object, *, packed: bool = True) -> Block:
     if packed and len(text) > _PLAIN_BYTES:
         return Block(name, "deflate", base64.b64encode(zlib.compress(text.encode(), 3)).decode())
     return Block(name, "json", text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
-
-
-def _shortened(value: object) -> str | None:
-    """Cut from the middle, since the answer is usually at the end."""
-    text = None if value is None else str(value)
-    if text is None or len(text) <= MOST_CHARACTERS:
-        return text
-    half = MOST_CHARACTERS // 2
-    return (
-        f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out; the samples file has them …]\n{text[-half:]}"
-    )
-
-
-def _item(sample: Sample, puzzle: int | None) -> dict[str, Any]:
-    tags = {tag: list(map(str, value if isinstance(value, list) else [value])) for tag, value in sample.tags.items()}
-    return {"id": sample.id, "gold": sample.gold, "prompt": _shortened(sample.prompt), "tags": tags, "puzzle": puzzle}
-
-
-def _verdict(sample: Sample, row: Entry) -> str:
-    metric = "accuracy" if "accuracy" in sample.scores else row.summary.headline
-    if not sample.scored or metric not in sample.scores:
-        return "unscored"
-    score = 1 - sample.scores[metric] if lower_is_better(metric, row.summary) else sample.scores[metric]
-    return "right" if score >= 1 else "wrong" if score <= 0 else "partly right"
-
-
-def _reply(sample: Sample, row: Entry, pattern: str | None, shown: Sequence[str]) -> dict[str, Any]:
-    hops = [
-        [
-            str(hop.get("hop_id")),
-            hop.get("category") or hop.get("hop_type") or "",
-            hop.get("verdict") or ("present" if hop.get("present") else "missing"),
-            _shortened(hop.get("evidence")),
-        ]
-        for hop in sample.hops or ()
-    ]
-    record = {
-        "verdict": _verdict(sample, row),
-        "status": sample.status,
-        "answer": _shortened(sample.answer),
-        "response": _shortened(sample.response),
-        "reasoning": _shortened(sample.reasoning),
-        "error": _shortened(sample.error),
-        "outcome": sample.outcome,
-        "pattern": pattern,
-        "hops": hops,
-        "judge": _shortened("\n\n".join(f"{name}: {sample.details[name]}" for name in shown if name in sample.details)),
-        "scores": {name: round(sample.scores[name], 2) for name in shown if name in sample.scores},
-    }
-    return {key: value for key, value in record.items() if value}

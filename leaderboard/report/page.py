@@ -58,7 +58,7 @@ def render_page(
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, finalize=_encodable)
     environment.filters["table"] = lambda table: Markup(html_table(table))
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    scripts = ["sort.js", *(["cases.js"] if blocks else [])]
+    scripts = ["sort.js", *(["address.js", "case.js", "cases.js"] if blocks else [])]
     return environment.from_string(_asset("page.html.jinja")).render(
         title=title,
         subtitle=subtitle,

@@ -17,6 +17,7 @@ from punsuite.data_builders.importers.locate import download_folder
 from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.images import load_image
+from punsuite.leaderboard.breakdowns import STEP_NAMES
 from punsuite.records import Puzzle, PuzzleSet
 from punsuite.results import Sample, Summary
 
@@ -113,7 +114,12 @@ def _find(puzzles: dict[str, Puzzle], sample: Sample) -> Puzzle | None:
 
 def _labels(puzzle: Puzzle) -> dict[str, Any]:
     hops = [
-        {"id": str(hop.hop_id), "category": hop.category, "text": hop.reasoning or f"{hop.question} {hop.accepted[0]}"}
+        {
+            "id": str(hop.hop_id),
+            "category": STEP_NAMES.get(hop.category, hop.category),
+            "question": hop.question,
+            "text": hop.reasoning or f"{hop.question} {hop.accepted[0]}",
+        }
         for hop in puzzle.hops
     ]
     return {"hops": hops, "reference": puzzle.references[0] if puzzle.references and not hops else None}

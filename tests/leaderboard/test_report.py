@@ -181,7 +181,7 @@ def test_the_cases_page_and_filter(full, opened):
     shown.fill("[name=search]", expected[0].id.upper())
     case = shown.locator(".case")
     assert case.locator("h3").inner_text() == expected[0].gold
-    assert case.locator("img").count() == 1 and case.locator("li").count() == len(expected[0].hops)
+    assert case.locator("img").count() == 1 and case.locator(".hops li").count() == len(expected[0].hops)
     assert case.locator(".hop span:last-child").all_inner_texts() == [hop["evidence"] or "" for hop in expected[0].hops]
     shown.fill("[name=search]", "no such words")
     assert count.inner_text() == "No item matches."

@@ -1,15 +1,15 @@
-// The case browser. Everything from a run reaches the page as a text node, never as markup.
+// The case browser. The address holds the view, and the controls and the list are both drawn from it.
 (async () => {
   const PAGE_SIZE = 10;
-  const FIRST_REPLIES = 6;
+  const DISAGREE = "models disagree";
+  const section = document.getElementById("cases");
   const form = document.getElementById("case-filters");
-  const filters = form.elements;
+  const controls = form.elements;
   const list = document.getElementById("case-list");
   const count = document.getElementById("case-count");
-  let cases = [];
-  let matches = [];
-  let page = 0;
-  let loads = 0;
+  let view;
+  let loaded;
+  let renders = 0;
 
   async function unpack(name) {
     const block = document.getElementById(name);
@@ -18,27 +18,6 @@
     const bytes = new Uint8Array(packed.length);
     for (let i = 0; i < packed.length; i++) bytes[i] = packed.charCodeAt(i);
     return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
-  }
-
-  function element(tag, className, ...children) {
-    const made = document.createElement(tag);
-    if (className) made.className = className;
-    made.append(...children.filter(Boolean));
-    return made;
-  }
-
-  function badge(kind) {
-    const made = element("span", "badge", kind);
-    made.dataset.kind = kind;
-    return made;
-  }
-
-  const folded = (title, text) => text && element("details", "", element("summary", "", title), element("pre", "", text));
-
-  function offer(select, values) {
-    const chosen = select.value;
-    select.replaceChildren(new Option("all", ""), ...values.map((value) => new Option(value, value)));
-    select.value = values.includes(chosen) ? chosen : "";
   }
 
   function resultsOf(reply) {
@@ -50,113 +29,173 @@
     ].filter(Boolean);
   }
 
-  function replyView(reply) {
-    const scores = Object.entries(reply.scores ?? {}).map(([name, value]) => `${name} ${value}`);
-    const facts = [reply.status !== "ok" && reply.status, reply.outcome, reply.status === "ok" && reply.pattern, ...scores];
-    const head = element("header", "", element("strong", "", reply.model), badge(reply.verdict));
-    head.append(element("span", "answer", reply.answer), element("span", "note", facts.filter(Boolean).join(" · ")));
-    const hops = (reply.hops ?? []).map(([id, category, verdict, evidence]) =>
-      element("div", "hop", element("span", "note", `${id}. ${category}`), badge(verdict), element("span", "", evidence)));
-    const text = reply.error ?? reply.response;
-    const raw = text && text !== reply.answer && element("pre", "", text);
-    return element("div", "reply", head, raw, ...hops, folded("Thinking", reply.reasoning), folded("Judge", reply.judge));
-  }
-
-  function puzzleView({ item, right, scored }) {
-    const puzzle = library.puzzles[item.puzzle] ?? { hops: [] };
-    const source = library.pictures[puzzle.picture];
-    const picture = source ? Object.assign(new Image(), { src: source, alt: `Puzzle ${item.id}` }) : element("p", "note", "No picture.");
-    const changed = item.tags.perturbation?.some((kind) => !["original", "context"].includes(kind));
-    const tags = Object.entries(item.tags).map(([tag, values]) => `${tag}: ${values.join(", ")}`);
-    return element("div", "", picture,
-      source && changed && element("p", "note", "Shown as it was before the perturbation."),
-      element("h3", "", item.gold),
-      element("p", "note", [item.id, `${right} of ${scored} right`, ...tags].join(" · ")),
-      puzzle.hops.length && element("ol", "", ...puzzle.hops.map((hop) => {
-        const entry = element("li", "", badge(hop.category), " ", hop.text);
-        if (/^\d+$/.test(hop.id)) entry.value = Number(hop.id);
-        return entry;
-      })),
-      folded("Reference", puzzle.reference), folded("Prompt", item.prompt));
-  }
-
-  function caseView(match) {
-    const replies = element("div", "", ...match.replies.slice(0, FIRST_REPLIES).map(replyView));
-    const rest = match.replies.slice(FIRST_REPLIES);
-    if (rest.length) {
-      const more = element("button", "more", `Show ${rest.length} more`);
-      more.addEventListener("click", () => more.replaceWith(...rest.map(replyView)));
-      replies.append(more);
-    }
-    return element("article", "case", puzzleView(match), replies);
-  }
-
-  function show() {
-    const start = page * PAGE_SIZE;
-    const end = Math.min(matches.length, start + PAGE_SIZE);
-    list.replaceChildren(...matches.slice(start, end).map(caseView));
-    count.textContent = matches.length ? `Items ${start + 1} to ${end} of ${matches.length}` : "No item matches.";
-    for (const button of document.querySelectorAll(".pager button")) {
-      button.disabled = button.dataset.step < 0 ? page === 0 : end === matches.length;
-    }
-  }
-
-  function filter() {
-    const [model, result, tag, order] = ["model", "result", "tag", "order"].map((name) => filters[name].value);
-    const sought = filters.search.value.trim().toLowerCase();
-    const has = (...texts) => texts.some((text) => text?.toLowerCase().includes(sought));
-    matches = cases.filter((found) => !tag || found.tags.includes(tag)).map((found) => {
-      const named = !sought || has(found.item.id, found.item.gold);
-      const replies = found.replies.filter((reply) => (!model || reply.model === model)
-        && (!result || resultsOf(reply).includes(result)) && (named || has(reply.answer, reply.response)));
-      return { ...found, replies };
-    }).filter((found) => found.replies.length);
-    const ease = (found) => found.right / (found.scored || 1);
-    if (order) matches.sort((a, b) => (order === "hardest" ? 1 : -1) * (ease(a) - ease(b)));
-    page = 0;
-    show();
-  }
-
-  async function loadTask() {
-    const load = ++loads;
-    const group = groups[filters.task.selectedIndex];
-    list.setAttribute("aria-busy", "true");
-    count.textContent = "Loading…";
+  async function load(group) {
     const [items, ...runs] = await Promise.all([group.items, ...group.runs.map((run) => run.block)].map(unpack));
-    if (load !== loads) return;
-    cases = items.map((item) => {
+    const cases = items.map((item) => {
       const tags = Object.entries(item.tags).flatMap(([tag, values]) => values.map((value) => `${tag}: ${value}`));
       return { item, tags, replies: [], right: 0, scored: 0 };
     });
     const results = new Set();
     runs.forEach((replies, place) => replies.forEach((reply) => {
       const found = cases[reply.item];
-      reply.model = group.runs[place].label;
+      reply.run = group.runs[place];
       found.replies.push(reply);
       found.right += reply.verdict === "right";
       found.scored += reply.verdict !== "unscored";
       for (const result of resultsOf(reply)) results.add(result);
     }));
-    offer(filters.model, group.runs.map((run) => run.label));
-    offer(filters.result, [...results].sort((a, b) => a.includes(":") - b.includes(":") || a.localeCompare(b)));
-    offer(filters.tag, [...new Set(cases.flatMap((found) => found.tags))].sort());
-    filter();
+    const plainFirst = (a, b) => a.includes(":") - b.includes(":") || a.localeCompare(b);
+    return {
+      group,
+      cases,
+      results: [...(group.runs.length > 1 ? [DISAGREE] : []), ...[...results].sort(plainFirst)],
+      tags: [...new Set(cases.flatMap((found) => found.tags))].sort(),
+    };
+  }
+
+  function disagree(replies) {
+    const scored = replies.filter((reply) => reply.verdict !== "unscored");
+    return new Set(scored.map((reply) => reply.verdict)).size > 1 && new Set(scored.map((reply) => reply.run)).size > 1;
+  }
+
+  // Side by side, one reply that fits the filters brings the others along.
+  function matching(chosen) {
+    const sought = view.search.trim().toLowerCase();
+    const has = (...texts) => texts.some((text) => text?.toLowerCase().includes(sought));
+    const matches = loaded.cases.filter(({ item, tags }) =>
+      (!view.tag || tags.includes(view.tag)) && (!view.id || [item.id, item.subject].includes(view.id))).map((found) => {
+      const named = !sought || has(found.item.id, found.item.gold);
+      const asked = found.replies.filter((reply) => !chosen.length || chosen.includes(reply.run));
+      const anyResult = !view.result || (view.result === DISAGREE && disagree(asked));
+      const fitting = asked.filter((reply) =>
+        (anyResult || resultsOf(reply).includes(view.result)) && (named || has(reply.answer, reply.response)));
+      return { ...found, replies: chosen.length > 1 && fitting.length ? asked : fitting };
+    }).filter((found) => found.replies.length);
+    const ease = (found) => found.right / (found.scored || 1);
+    if (view.order) matches.sort((a, b) => (view.order === "hardest" ? 1 : -1) * (ease(a) - ease(b)));
+    return matches;
+  }
+
+  function offer(select, blank, values, chosen, names = {}) {
+    const named = (value) => new Option(Object.hasOwn(names, value) ? names[value] : value, value);
+    select.replaceChildren(new Option(blank, ""), ...values.map(named));
+    select.value = chosen;
+  }
+
+  function chip(text, changes) {
+    const button = Object.assign(element("button", "chip", written("bdi", "", text), " ✕"), { type: "button" });
+    button.setAttribute("aria-label", `Remove ${text}`);
+    button.addEventListener("click", () => change(changes));
+    return button;
+  }
+
+  function drawControls() {
+    const labels = loaded.group.runs.map((run) => run.label);
+    const others = labels.filter((label) => !view.models.includes(label));
+    controls.task.value = view.task;
+    offer(controls.model, "all", labels, view.models[0] ?? "");
+    offer(controls.beside, "add a model", others, "");
+    controls.beside.disabled = !others.length;
+    offer(controls.result, "all", loaded.results, view.result, loaded.group.verdicts);
+    offer(controls.tag, "all", loaded.tags, view.tag);
+    controls.order.value = view.order;
+    if (controls.search.value !== view.search) controls.search.value = view.search;
+    const beside = view.models.length > 1 ? view.models : [];
+    document.getElementById("case-chips").replaceChildren(
+      ...beside.map((label) => chip(label, { models: view.models.filter((other) => other !== label) })),
+      ...(view.id ? [chip(`only ${view.id}`, { id: "" })] : []));
+  }
+
+  function drawList() {
+    const chosen = view.models.map((label) => loaded.group.runs.find((run) => run.label === label));
+    const matches = matching(chosen);
+    view.page = Math.max(1, Math.min(view.page, Math.ceil(matches.length / PAGE_SIZE)));
+    const start = (view.page - 1) * PAGE_SIZE;
+    const end = Math.min(matches.length, start + PAGE_SIZE);
+    const linkTo = (id) => address.write({ task: view.task, models: view.models, id });
+    const context = { group: loaded.group, library, steps: index.steps, chosen, linkTo };
+    list.replaceChildren(...matches.slice(start, end).map((match) => caseView(match, context)));
+    count.textContent = matches.length ? `Items ${start + 1} to ${end} of ${matches.length}` : "No item matches.";
+    for (const button of document.querySelectorAll(".pager button")) {
+      button.disabled = button.dataset.step < 0 ? view.page === 1 : end === matches.length;
+    }
+  }
+
+  // Drops what this task does not have from the view, and returns it.
+  function fitView() {
+    const offered = { result: loaded.results, tag: loaded.tags, order: ["hardest", "easiest"] };
+    const lacking = view.models.filter((label) => !loaded.group.runs.some((run) => run.label === label));
+    view.models = view.models.filter((label) => !lacking.includes(label));
+    for (const name of Object.keys(offered).filter((each) => view[each] && !offered[each].includes(view[each]))) {
+      lacking.push(view[name]);
+      view[name] = "";
+    }
+    return lacking;
+  }
+
+  async function render() {
+    const turn = ++renders;
+    const named = groups.find((each) => each.key === view.task);
+    const group = named ?? groups.find((each) => each.hops) ?? groups[0];
+    if (loaded?.group !== group) {
+      list.setAttribute("aria-busy", "true");
+      count.textContent = "Loading…";
+      const fresh = await load(group);
+      if (turn !== renders) return;
+      loaded = fresh;
+    }
+    const lacking = [...(view.task && !named ? [view.task] : []), ...fitView()];
+    view.task = group.key;
+    const notice = document.getElementById("case-notice");
+    notice.textContent = `Not among these cases, so left out of the view: ${lacking.join(", ")}.`;
+    notice.hidden = !lacking.length;
+    drawControls();
+    drawList();
+    document.querySelector("nav a.cases").href = address.write(view);
     list.setAttribute("aria-busy", "false");
   }
 
-  const [groups, library] = await Promise.all(["case-index", "library"].map(unpack));
-  filters.task.append(...groups.map((group) => new Option(group.title)));
-  filters.task.selectedIndex = Math.max(0, groups.findIndex((group) => group.hops));
+  // The view is kept with the history's entry too, for when the address names another section.
+  const remember = (hash) => history.replaceState({ cases: address.write(view) }, "", hash);
+
+  async function change(changes) {
+    view = { ...view, page: 1, ...changes };
+    await render();
+    remember(address.write(view));
+  }
+
+  async function followAddress() {
+    const isOfCases = address.isOfCases(location.hash);
+    const stated = isOfCases ? location.hash : history.state?.cases;
+    view = stated || !view ? address.read(stated ?? "") : view;
+    await render();
+    remember();
+    if (isOfCases) section.scrollIntoView();
+  }
+
+  function changesBy({ name, value }) {
+    const [first = loaded.group.runs[0].label, ...beside] = view.models;
+    if (name === "model") return { models: value ? [...new Set([value, ...beside])] : [] };
+    if (name === "beside") return { models: [...new Set([first, ...beside, value])].filter(Boolean) };
+    if (name !== "task") return { [name]: value };
+    // Another task has other items about the same picture.
+    return { task: value, id: loaded.cases.find(({ item }) => item.id === view.id)?.item.subject ?? view.id };
+  }
+
+  const [index, library] = await Promise.all(["case-index", "library"].map(unpack));
+  const { groups } = index;
+  controls.task.append(...groups.map((group) => new Option(group.title, group.key)));
+  await followAddress();
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", (event) => (event.target === filters.task ? loadTask() : filter()));
+  form.addEventListener("input", (event) => event.target === controls.search && change(changesBy(event.target)));
+  form.addEventListener("change", (event) => event.target !== controls.search && change(changesBy(event.target)));
+  addEventListener("hashchange", followAddress);
   for (const button of document.querySelectorAll(".pager button")) {
-    button.addEventListener("click", () => {
-      page += Number(button.dataset.step);
-      show();
+    button.addEventListener("click", async () => {
+      await change({ page: view.page + Number(button.dataset.step) });
       form.scrollIntoView();
     });
   }
-  await loadTask();
 })().catch((error) => {
   document.getElementById("case-count").textContent = `This browser cannot show the cases: ${error.message}`;
   throw error;
