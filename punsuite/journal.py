@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import json
 import logging
 import os
+import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.reply import Reply
@@ -19,7 +22,12 @@ from punsuite.storage import to_json
 
 FORMAT_VERSION = 1
 _SYNC_SECONDS = 5.0
-_LINE_START = b'{"format_version"'
+_LINE_START = f'{{"format_version": {FORMAT_VERSION}, "key": "'.encode()
+# The start, the middle or the end of an entry.
+_PART_OF_AN_ENTRY = re.compile(
+    rb'^\{"format_version": \d+, "key"|"reply": \{"text": |"latency": [\d.]+\}\}\}$|"rejected_parameters": \[.*\]\}\}$'
+)
+_LINES_TO_TELL = 20
 
 log = logging.getLogger(__name__)
 
@@ -86,8 +94,7 @@ class Journal:
             inode, offset = self._read_up_to
             if inode != stat.st_ino or offset > stat.st_size:
                 self._entries, offset = {}, 0
-            file.seek(0)
-            if not _LINE_START.startswith(file.readline(len(_LINE_START)).strip(b"\0\r\n")):
+            if not _is_journal(file):
                 raise InputError(f"{path} is not a punsuite journal. Give the journal a file of its own.")
             file.seek(offset)
             for line in file:
@@ -97,10 +104,23 @@ class Journal:
             self._read_up_to = (stat.st_ino, offset)
 
     def _take(self, line: bytes) -> None:
-        with contextlib.suppress(ValueError, TypeError, KeyError):
+        with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
             entry = json.loads(line)
-            if entry["format_version"] == FORMAT_VERSION and not (reply := Reply(**entry["reply"])).error:
-                self._entries.setdefault(entry["key"], (reply, entry["origin"]))
+            if entry["format_version"] == FORMAT_VERSION and not (reply := _reply(**entry["reply"])).error:
+                self._entries.setdefault(entry["key"], (reply, str(entry["origin"])))
+
+
+def _reply(rejected_parameters: Sequence[str] = (), **fields: Any) -> Reply:
+    return Reply(**fields, rejected_parameters=tuple(rejected_parameters))
+
+
+def _is_journal(file: BinaryIO) -> bool:
+    """Whether the file is empty or holds entries. An editor may have added a BOM, and a copy may lack either end."""
+    file.seek(0)
+    lines = (line.removeprefix(codecs.BOM_UTF8).strip(b"\0 \t\r\n") for line in file)
+    first_lines = list(islice(filter(None, lines), _LINES_TO_TELL))
+    all_cut_short = all(_LINE_START.startswith(line) for line in first_lines)
+    return all_cut_short or any(map(_PART_OF_AN_ENTRY.search, first_lines))
 
 
 def _append(file: BinaryIO, line: bytes) -> None:
