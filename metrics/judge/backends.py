@@ -23,6 +23,10 @@ CLIENT_SETTINGS = (
     "requests_per_minute",
     "reasoning_effort",
     "thinking_tokens",
+    "max_thinking_tokens",
+    "extra_body",
+    "headers",
+    "omit",
 )
 
 
@@ -47,6 +51,7 @@ class ServerBackend:
         options: dict[str, Any] = {name: args[f"judge_{name}"] for name in CLIENT_SETTINGS if args.get(f"judge_{name}")}
         try:
             self._client = ChatClient(model, args["judge_base_url"], **options)
+            self._client.require_key()
         except InputError as error:
             raise InputError(f"the judge's settings (each starts with judge_): {error}") from error
         self._client.journal = self.cache = Cache(args.get("judge_cache"), model, self._client.base_url)

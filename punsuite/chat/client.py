@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import json
 import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
+from punsuite.chat.dialect import Dialect
 from punsuite.chat.endpoint import Endpoint
 from punsuite.chat.pictures import DataUrls, UnreadableImageError
 from punsuite.chat.progress import Tally
-from punsuite.chat.request import Generation, Keys, Messages, Request, Turn, pictures_of
+from punsuite.chat.request import Generation, Keys, Message, Messages, Request, pictures_of
+from punsuite.chat.room import MOST_ROOM, USUAL_ROOM, Room, is_empty, ran_out_thinking
+from punsuite.chat.secrets import holds_secret, public, secrets_in
 from punsuite.chat.transport import Limits, Transport
-from punsuite.chat.values import number, whole_number
-from punsuite.chat.wire import Dialect, wire_messages
-from punsuite.errors import InputError
+from punsuite.chat.values import mapping, names, number, whole_number
+from punsuite.chat.wire import wire_messages
 from punsuite.journal import Journal
-from punsuite.reply import Reply
+from punsuite.reply import Reply, facts_of
 
 log = logging.getLogger(__name__)
 
 _OPENAI_REASONER = re.compile(r"(^|/)(o\d|gpt-[5-9])\b")
-_THINKING_TOKENS = 8192
 _OVER_BUDGET = Reply(None, error="not asked, as the token budget is spent")
 
 
@@ -42,7 +42,7 @@ class Budget:
 
 
 class ChatClient:
-    """A client for one model on an OpenAI-compatible server. docs/scale.md explains the arguments.
+    """A client for one model on an OpenAI-compatible server. docs/api-models.md explains the arguments.
 
     A request that fails gives a `Reply` with an `error`. A wrong key, model or address raises `ServerError`.
     """
@@ -62,14 +62,18 @@ class ChatClient:
         max_failures: int = 100,
         reasoning_effort: str | None = None,
         thinking_tokens: int | None = None,
+        max_thinking_tokens: int | None = None,
         seed: int | None = None,
         image_detail: str | None = None,
         extra_body: Mapping[str, Any] | str | None = None,
+        headers: Mapping[str, Any] | str | None = None,
+        omit: Sequence[str] | str | None = None,
         revision: str | None = None,
         journal: str | os.PathLike[str] | None = None,
     ) -> None:
         self.model = str(model)
-        self._endpoint = Endpoint(base_url, api_key, api_key_env)
+        headers = mapping("headers", headers, '{"X-Api-Key": "$MY_KEY"}')
+        self._endpoint = Endpoint(base_url, api_key, api_key_env, headers)
         self.base_url = self._endpoint.base_url
         self._limits = Limits(
             whole_number("num_concurrent", num_concurrent, least=1),
@@ -80,29 +84,43 @@ class ChatClient:
             whole_number("max_failures", max_failures, least=1),
         )
         reasoner = bool(_OPENAI_REASONER.search(self.model))
-        if thinking_tokens is None:
-            thinking_tokens = _THINKING_TOKENS if reasoner or reasoning_effort not in (None, "none") else 0
-        thinking_tokens = whole_number("thinking_tokens", thinking_tokens)
+        thinks = reasoner or reasoning_effort not in (None, "none")
+        self._room = _room(self.model, thinking_tokens, max_thinking_tokens, usual=USUAL_ROOM if thinks else 0)
         named = {"reasoning_effort": reasoning_effort, "seed": None if seed is None else whole_number("seed", seed)}
-        fixed = {**{name: value for name, value in named.items() if value is not None}, **_mapping(extra_body)}
+        fixed = {name: value for name, value in named.items() if value is not None}
+        fixed |= mapping("extra_body", extra_body, '{"top_k": 20}')
+        self._endpoint.hide(secrets_in("extra_body", fixed))
         self._detail = {"detail": image_detail} if image_detail else {}
+        dialect = Dialect(fixed, "max_completion_tokens" if reasoner else "max_tokens", names("omit", omit))
+        open_headers = {name: value for name, value in headers.items() if not holds_secret(name, value)}
         self._shapes_replies = {
             "model": self.model,
             "revision": revision,
             "parameters": fixed,
-            "thinking_tokens": thinking_tokens,
+            "thinking_tokens": self._room.first,
             "image_detail": image_detail,
+            # Only where they are given, so that the keys in older journals still fit.
+            **({"headers": open_headers} if open_headers else {}),
+            **({"omit": list(dialect.omitted)} if dialect.omitted else {}),
         }
-        self._dialect = Dialect(fixed, completion_tokens=reasoner, thinking_tokens=thinking_tokens)
-        self._transport = Transport(self._endpoint, self.model, self._dialect, self._limits)
+        self._transport = Transport(self._endpoint, self.model, dialect, self._limits)
+        self._last_replies: list[Reply] = []
         self.journal = Journal(journal, origin=f"{self.model} at {self.base_url}")
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The settings in effect, with no secret."""
-        settings = {"base_url": self.base_url, **self._shapes_replies, **asdict(self._limits)}
-        settings["rejected_parameters"] = list(self._dialect.dropped)
-        return json.loads(self._endpoint.redact(json.dumps(settings)))
+        """The settings in effect, with no secret, and what the last replies showed of them."""
+        return {
+            "base_url": self.base_url,
+            **{name: public(name, value) for name, value in self._shapes_replies.items()},
+            "max_thinking_tokens": self._room.most,
+            **asdict(self._limits),
+            **facts_of(self._last_replies),
+        }
+
+    def require_key(self) -> None:
+        """Raise now the `InputError` that the first request would, if the server is known to need a key."""
+        self._endpoint.require_key()
 
     def complete_all(
         self,
@@ -121,11 +139,50 @@ class ChatClient:
         self, requests: Sequence[Request], *, progress: str | None = None, budget: Budget | None = None
     ) -> list[Reply]:
         """Like `complete_all`, with settings for each request. Put requests about one image next to each other."""
+        self._check(requests)
         with self.journal, Tally(len(requests), progress) as tally:
             _run(self._answer(requests, tally, budget or Budget()))
-        if starved := sum(reply.finish_reason == "length" and not reply.text for reply in tally.replies):
-            log.warning("%d replies ran out of tokens before any text. Raise thinking_tokens.", starved)
+        self._last_replies = tally.replies
+        if starved := sum(map(ran_out_thinking, tally.replies)):
+            log.warning("%d replies ran out of tokens before any answer. Raise thinking_tokens.", starved)
+        if empty := sum(map(is_empty, tally.replies)):
+            log.warning("%d replies are empty, apart from any thinking, and count as no answer.", empty)
         return tally.replies
+
+    def journalled(self, requests: Sequence[Request]) -> list[Reply | None]:
+        """The reply that the journal has for each request, if any. Nothing is sent or written."""
+        if self.journal.path is None or not self.journal.path.exists():
+            return [None] * len(requests)
+        keys = self._keys()
+        with self.journal:
+            return [self._known(keys.next(request, request.turns())) for request in requests]
+
+    def bodies(self, requests: Sequence[Request]) -> Iterator[dict[str, Any]]:
+        """What `answer` would first send for each request. Nothing is sent."""
+        self._check(requests)
+        with DataUrls() as urls:
+            for request in requests:
+                turns = request.turns()
+                found = {picture.digest: urls.start(picture).result() for picture in pictures_of(turns)}
+                parameters = self._transport.dialect.parameters(request, self._room.first)
+                yield {"model": self.model, "messages": self._messages(turns, found), **parameters}
+
+    def _check(self, requests: Sequence[Request]) -> None:
+        for request in requests:
+            self._transport.dialect.check(request.generation.options)
+
+    def _keys(self) -> Keys:
+        return Keys([self._endpoint.identity, self._shapes_replies])
+
+    def _known(self, key: str) -> Reply | None:
+        return self.journal.get(key) or self.journal.get(self._capped(key))
+
+    def _capped(self, key: str) -> str:
+        """The key of a reply that had too little room, which a run with a higher cap must not find."""
+        return f"{key}+{self._room.most}"
+
+    def _messages(self, turns: Sequence[Message], urls: Mapping[str, str]) -> list[dict[str, Any]]:
+        return wire_messages(turns, lambda picture: {"url": urls[picture.digest], **self._detail})
 
     async def _answer(self, requests: Sequence[Request], tally: Tally, budget: Budget) -> None:
         # The queue holds one round of requests, made ready while the round before is in flight.
@@ -145,7 +202,7 @@ class ChatClient:
     async def _feed(
         self, requests: Sequence[Request], queue: asyncio.Queue[Any], urls: DataUrls, tally: Tally, workers: int
     ) -> None:
-        keys = Keys([self._endpoint.identity, self._shapes_replies])
+        keys = self._keys()
         for index, request in enumerate(requests):
             try:
                 turns = await asyncio.to_thread(request.turns)
@@ -153,30 +210,47 @@ class ChatClient:
                 tally.add(index, Reply(None, error=str(error)))
                 continue
             key = keys.next(request, turns)
-            if (known := self.journal.get(key)) is not None:
+            if (known := self._known(key)) is not None:
                 tally.add(index, known, reused=True)
             else:
                 encoding = {picture.digest: urls.start(picture) for picture in pictures_of(turns)}
-                await queue.put((index, key, request.generation, turns, encoding))
+                await queue.put((index, key, request, turns, encoding))
         for _ in range(workers):
             await queue.put(None)
 
     async def _work(self, queue: asyncio.Queue[Any], tally: Tally, budget: Budget) -> None:
         while (job := await queue.get()) is not None:
-            index, key, generation, turns, encoding = job
-            reply = _OVER_BUDGET if budget.is_spent() else await self._ask(turns, encoding, generation)
-            budget.charge(reply)
-            self.journal.put(key, reply)
+            index, key, request, turns, encoding = job
+            reply = await self._ask(request, turns, encoding, budget)
+            starved = self._room.is_starved(reply, request.generation.max_tokens)
+            self.journal.put(self._capped(key) if starved else key, reply)
             tally.add(index, reply)
 
-    async def _ask(self, turns: Sequence[Turn], encoding: Mapping[str, Any], generation: Generation) -> Reply:
+    async def _ask(
+        self, request: Request, turns: Sequence[Message], encoding: Mapping[str, Any], budget: Budget
+    ) -> Reply:
         try:
             urls = {name: await asyncio.wrap_future(future) for name, future in encoding.items()}
         except UnreadableImageError as error:
             return Reply(None, error=str(error))
-        messages = wire_messages(turns, lambda picture: {"url": urls[picture.digest], **self._detail})
+        messages = self._messages(turns, urls)
+
+        async def once(room: int) -> Reply:
+            reply = _OVER_BUDGET if budget.is_spent() else await self._transport.ask(messages, request, room)
+            budget.charge(reply)
+            return reply
+
         # Stop strings are applied here: a server would also stop on them inside the model's reasoning.
-        return generation.cut(await self._transport.ask(messages, generation))
+        return request.generation.cut(await self._room.reply(once, request.generation.max_tokens))
+
+
+def _room(model: str, given: int | None, most: int | None, *, usual: int) -> Room:
+    """Room that the user gives grows only if they give a cap too."""
+    first = usual if given is None else whole_number("thinking_tokens", given)
+    if most is None:
+        return Room(model, first, MOST_ROOM if given is None else first, fixed=given is not None)
+    most = whole_number("max_thinking_tokens", most, least=0 if given is None else first)
+    return Room(model, min(first, most), most, fixed=given is not None)
 
 
 def _run(work: Any) -> None:
@@ -187,12 +261,3 @@ def _run(work: Any) -> None:
             thread.submit(loop.run_until_complete, task).result()
         finally:
             loop.call_soon_threadsafe(task.cancel)
-
-
-def _mapping(extra_body: Mapping[str, Any] | str | None) -> Mapping[str, Any]:
-    if isinstance(extra_body, str):
-        with contextlib.suppress(ValueError):
-            extra_body = json.loads(extra_body.strip("'"))
-    if extra_body is None or isinstance(extra_body, Mapping):
-        return extra_body or {}
-    raise InputError('extra_body must be a JSON object, such as {"top_k": 20}.')

@@ -19,9 +19,10 @@ from punsuite.images import as_seen, load_image, whole_files_only
 if TYPE_CHECKING:
     from PIL import Image
 
-_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+# llama.cpp and Ollama take no others.
+_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg"}
 _PLAIN_MODES = ("RGB", "RGBA", "L", "LA", "P", "1")
-_OTHER_FORMATS = ("GIF", "BMP", "TIFF")
+_OTHER_FORMATS = ("WEBP", "GIF", "BMP", "TIFF")
 _JPEG_END = b"\xff\xd9"
 _ORIENTATION = 0x0112
 # The strictest limits among the large providers: 8,000 pixels a side, and 5 MB after base64.
@@ -152,7 +153,8 @@ def _upright(image: Image.Image, data: bytes) -> bool:
 def _opaque(image: Image.Image, data: bytes) -> bool:
     if image.format == "PNG" and (known := png.is_opaque(data)) is not None:
         return known
-    return not image.has_transparency_data or image.convert("RGBA").getchannel("A").getextrema() == (255, 255)
+    can_be_clear = "A" in image.mode or "transparency" in image.info
+    return not can_be_clear or image.convert("RGBA").getchannel("A").getextrema() == (255, 255)
 
 
 def _encode(image: Image.Image) -> tuple[str, bytes]:

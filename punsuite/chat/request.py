@@ -39,25 +39,31 @@ class Generation:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Message:
     role: str
     parts: tuple[str | Picture, ...]
+
+
+Turn = Message  # Its name in release 0.1.
 
 
 @dataclass(frozen=True)
 class Request:
     """`messages` may be a function, so that images are held only while the request is under way.
 
-    `label` tells apart requests that are sampled from the same messages.
+    `label` tells apart requests that are sampled from the same messages, and `draw` counts the repeats of one
+    request. `seed` goes to a server when sampling. It is no part of the journal's key, so put it in the label too.
     """
 
     messages: Messages | Callable[[], Messages]
     generation: Generation = Generation()
     label: str = ""
+    seed: int | None = None
+    draw: int = 1
 
-    def turns(self) -> tuple[Turn, ...]:
+    def turns(self) -> tuple[Message, ...]:
         messages = self.messages() if callable(self.messages) else self.messages
-        return tuple(Turn(message["role"], _parts(message["content"])) for message in messages)
+        return tuple(Message(message["role"], _parts(message["content"])) for message in messages)
 
 
 class Keys:
@@ -67,15 +73,16 @@ class Keys:
         self._model = model
         self._seen: Counter[str] = Counter()
 
-    def next(self, request: Request, turns: Sequence[Turn]) -> str:
+    def next(self, request: Request, turns: Sequence[Message]) -> str:
         content = [[turn.role, [p if isinstance(p, str) else [p.digest] for p in turn.parts]] for turn in turns]
-        draw = request.label if request.generation.temperature > 0 else None
-        key = digest([self._model, content, asdict(request.generation), draw], 32)
+        label = request.label if request.generation.temperature > 0 else None
+        later_draw = [request.draw] if request.draw > 1 else []
+        key = digest([self._model, content, asdict(request.generation), label, *later_draw], 32)
         self._seen[key] += 1
         return f"{key}.{self._seen[key]}"
 
 
-def pictures_of(turns: Sequence[Turn]) -> list[Picture]:
+def pictures_of(turns: Sequence[Message]) -> list[Picture]:
     return [part for turn in turns for part in turn.parts if isinstance(part, Picture)]
 
 

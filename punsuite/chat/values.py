@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
+from collections.abc import Mapping
 from typing import Any
 
+from punsuite.chat.secrets import as_structure
 from punsuite.errors import InputError
 
 
@@ -27,3 +30,19 @@ def switch(name: str, value: Any) -> bool:
     if (word := str(value).lower()) not in ("true", "false", "1", "0"):
         raise InputError(f"{name} must be true or false, not {value!r}.")
     return word in ("true", "1")
+
+
+def mapping(name: str, value: Any, example: str) -> dict[str, Any]:
+    value = as_structure(value)
+    if value is None or isinstance(value, Mapping):
+        return dict(value or {})
+    raise InputError(f"{name} must be a JSON object, such as {example}.")
+
+
+def names(name: str, value: Any) -> tuple[str, ...]:
+    """A list, or names joined by +, as commas end an argument on the command line."""
+    value = as_structure(value) or ()
+    found = re.split(r"[+,;\s]+", value.strip()) if isinstance(value, str) else value
+    if isinstance(found, list | tuple) and all(str(each).isidentifier() for each in found):
+        return tuple(sorted(found))
+    raise InputError(f"{name} takes names joined by +, such as temperature+top_p, not {value!r}.")

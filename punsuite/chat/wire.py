@@ -3,60 +3,37 @@
 from __future__ import annotations
 
 import json
-import logging
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from punsuite.chat.dialect import Dialect
 from punsuite.chat.pictures import Picture
-from punsuite.chat.request import Generation, Turn
+from punsuite.chat.request import Message
 from punsuite.reply import Reply
 from punsuite.storage import without_surrogates
 
-log = logging.getLogger(__name__)
+__all__ = ["Dialect", "complaint_in", "read_reply", "reply_in_error", "wire_messages"]
 
-_REJECTION = re.compile(r"unsupported|not supported|does not support|unrecogni[sz]ed|unknown|not permitted", re.I)
-_OPTIONAL = ("temperature", "top_p", "top_k", "repetition_penalty")
 _ENDS_WITHOUT_TEXT = ("length", "content_filter", "tool_calls", "function_call")
-_BROKEN_ENDS = ("error", "abort")
-_STANDARD_ENDS = {"max_tokens": "length", "model_length": "length", "end_turn": "stop", "eos": "stop"}
+_ENDS = {
+    "content_filter": re.compile("filter|safety|prohibited|block|refus|recitation|sensitive|spii|guardrail|moderat"),
+    "broken": re.compile("error|abort|insufficient|resource|cancel|fail|time_?out|overload|interrupt|unavailable"),
+    "length": re.compile("length|max_.*tokens|token_limit|context_window"),
+    "stop": re.compile("stop|end_turn|eos"),
+}
+_FILTERED = re.compile(
+    r"content.?(filter|policy|management policy|moderation)|ResponsibleAI|data.?inspection.?failed|prohibited.content"
+    r"|safety (system|filter|polic)|usage polic",
+    re.I,
+)
+_FILTER_IS_DOWN = re.compile("content_filter_error|unavailable|time.?out", re.I)
+_OUT_OF_TOKENS = re.compile("output limit was reached|try again with (a )?higher max", re.I)
 
 
-class Dialect:
-    """The parameters that a server takes. It learns from a rejection, as reasoning models refuse the usual ones."""
-
-    def __init__(self, fixed: Mapping[str, Any], *, completion_tokens: bool, thinking_tokens: int) -> None:
-        self._fixed = fixed
-        self._thinking_tokens = thinking_tokens
-        self._limit_name = "max_completion_tokens" if completion_tokens else "max_tokens"
-        self._limit_changed = False
-        self.dropped: list[str] = []
-
-    def parameters(self, generation: Generation) -> dict[str, Any]:
-        wanted = {
-            self._limit_name: generation.max_tokens + self._thinking_tokens,
-            "temperature": generation.temperature,
-            **generation.options,
-        }
-        return {**{name: value for name, value in wanted.items() if name not in self.dropped}, **self._fixed}
-
-    def learn(self, sent: Mapping[str, Any], complaint: str) -> None:
-        named = [name for name in sent if name in complaint]
-        # An error that quotes the whole request blames none of its parameters.
-        quotes_request = "temperature" in named and any(name.startswith("max_") for name in named)
-        if quotes_request or not _REJECTION.search(complaint):
-            return
-        if self._limit_name in named and not self._limit_changed:
-            self._limit_name = "max_completion_tokens" if self._limit_name == "max_tokens" else "max_tokens"
-            self._limit_changed = True
-        for name in _OPTIONAL:
-            if name in named and name not in self.dropped and name not in self._fixed:
-                self.dropped.append(name)
-                log.warning("The server rejects `%s`, so its own default applies.", name)
-
-
-def wire_messages(turns: Sequence[Turn], url_of: Callable[[Picture], Mapping[str, str]]) -> list[dict[str, Any]]:
+def wire_messages(turns: Sequence[Message], url_of: Callable[[Picture], Mapping[str, str]]) -> list[dict[str, Any]]:
     def content(parts: Sequence[str | Picture]) -> object:
         # Text-only servers, and many chat templates' system turns, take nothing but a plain string.
         if len(parts) == 1 and isinstance(parts[0], str):
@@ -74,38 +51,72 @@ def read_reply(body: str, latency: float) -> Reply:
     try:
         data = json.loads(body)
         if data.get("error") or not data.get("choices"):
-            return Reply(None, error=f"the server sent no choices: {complaint_in(body)}")
-        return _reply(data["choices"][0], _usage(data.get("usage") or {}, latency))
-    except (ValueError, AttributeError, KeyError, TypeError):
+            failure = Reply(None, error=f"the server sent no choices: {complaint_in(body)}")
+            return reply_in_error(json.dumps(data.get("error"))) or failure
+        usage = _usage(data.get("usage") or {}, latency)
+        return replace(_reply(data["choices"][0]), usage=usage, served_model=_text(data.get("model")) or None)
+    except (ValueError, AttributeError, KeyError, TypeError, RecursionError):
         return Reply(None, error=f"the server's answer is not a chat completion: {complaint_in(body)}")
 
 
+def reply_in_error(body: str) -> Reply | None:
+    """Some servers report as an error what others give as a reply's end: their filter, or the token limit."""
+    if _FILTERED.search(body) and not _FILTER_IS_DOWN.search(body):
+        return Reply("", "content_filter")
+    return Reply("", "length") if _OUT_OF_TOKENS.search(body) else None
+
+
 def complaint_in(body: str) -> str:
-    """The message in an error body, on one line."""
-    found: Any = body
+    """The message in an error body, on one line, with the parameter that it blames and any upstream cause."""
     try:
-        found = json.loads(body)
-        found = found[0] if isinstance(found, list) and found else found
-        while isinstance(found, dict) and (inner := found.get("error") or found.get("message") or found.get("detail")):
-            found = found["message"] if isinstance(inner, str) and found.get("message") else inner
-    except ValueError:
-        pass
-    return without_surrogates(" ".join(str(found).split()))[:500] or "(no body)"
+        complaint = _complaint(body)
+    except RecursionError:
+        complaint = body
+    return without_surrogates(" ".join(complaint.split()))[:500] or "(no body)"
 
 
-def _reply(choice: Mapping[str, Any], usage: Mapping[str, float]) -> Reply:
-    message = choice["message"]
-    end = choice.get("finish_reason")
-    end = _STANDARD_ENDS.get(end.lower(), end.lower()) if end else None
+def _complaint(found: Any) -> str:
+    if isinstance(found, str):
+        try:
+            found = json.loads(found)
+        except ValueError:
+            return found
+    if isinstance(found, list) and found:
+        return "; ".join(map(_complaint, found))
+    if not isinstance(found, dict):
+        return str(found)
+    inner = found.get("error") if isinstance(found.get("error"), dict | list) else None
+    said = inner or found.get("message") or found.get("msg") or found.get("detail") or found.get("error")
+    complaint = _complaint(said) if said else str(found)
+    if (parameter := found.get("param") or found.get("loc")) and str(parameter) not in complaint:
+        complaint += f" (parameter: {parameter})"
+    # A router keeps its provider's own error here.
+    upstream = found["metadata"].get("raw") if isinstance(found.get("metadata"), dict) else None
+    return f"{complaint}: {_complaint(upstream)}" if upstream else complaint
+
+
+def _reply(choice: Mapping[str, Any]) -> Reply:
+    if choice.get("error"):
+        body = json.dumps(choice["error"])
+        return reply_in_error(body) or Reply(None, error=f"the server broke off the reply: {complaint_in(body)}")
+    given = (choice.get("finish_reason") or "").lower()
+    end = next((name for name, pattern in _ENDS.items() if pattern.search(given)), given or None)
+    message = choice.get("message") or {}
     text = _text(message.get("content"))
-    reasoning = _text(message.get("reasoning_content") or message.get("reasoning"))
+    reasoning = _text(message.get("reasoning_content") or message.get("reasoning")) or _thinking(message.get("content"))
     if not text and message.get("refusal"):
         text, end = _text(message["refusal"]), "content_filter"
-    if end in _BROKEN_ENDS:
-        return Reply(None, error=f"the server broke off the reply (finish_reason {end})")
+    if end == "broken":
+        return Reply(None, error=f"the server broke off the reply (finish_reason {given})")
     if text is None and not reasoning and end not in _ENDS_WITHOUT_TEXT:
         return Reply(None, error="the server sent null content")
-    return Reply(text or "", end, reasoning=reasoning or None, usage=usage)
+    return Reply(text or "", end, reasoning=reasoning or None)
+
+
+def _thinking(content: object) -> str:
+    """Mistral, for one, sends its thinking as a part of the content."""
+    parts = content if isinstance(content, list) else []
+    return "".join(_text(part.get("thinking")) or "" for part in parts)
 
 
 def _text(content: object) -> str | None:
@@ -118,10 +129,17 @@ def _text(content: object) -> str | None:
 
 
 def _usage(usage: Mapping[str, Any], latency: float) -> dict[str, float]:
-    counts = {
+    given = {
         "input_tokens": usage.get("prompt_tokens"),
         "output_tokens": usage.get("completion_tokens"),
         "reasoning_tokens": (usage.get("completion_tokens_details") or {}).get("reasoning_tokens"),
+        "total": usage.get("total_tokens"),
         "latency": round(latency, 3),
     }
-    return {name: n for name, n in counts.items() if isinstance(n, int | float) and math.isfinite(n)}
+    counts = {name: n for name, n in given.items() if isinstance(n, int | float) and math.isfinite(n)}
+    # Gemini and Grok leave the thinking out of the completion's count, though it is paid for as output.
+    uncounted = counts.pop("total", 0) - counts.get("input_tokens", math.inf) - counts.get("output_tokens", 0)
+    if uncounted > 0:
+        counts["output_tokens"] = counts.get("output_tokens", 0) + uncounted
+        counts["reasoning_tokens"] = counts.get("reasoning_tokens") or uncounted
+    return counts

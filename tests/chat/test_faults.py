@@ -71,7 +71,7 @@ def test_a_bad_request_is_not_retried(fault):
         (error(400, "mock is not a valid model ID"), "model's name"),
         (Answer({"detail": "Not Found"}, 404), "/v1"),
         (Answer({}, 307, {"Location": "/elsewhere"}), "base_url"),
-        (error(429, code="insufficient_quota"), "credit"),
+        (error(402), "credit"),
         (error(429, headers={"Retry-After": 7200}), "120 minutes"),
     ],
 )
@@ -137,13 +137,12 @@ def test_no_more_than_num_concurrent_are_in_flight():
         (completion(None, "length", reasoning_content="Let me"), ("", "length", "Let me")),
         (completion("b", "MAX_TOKENS", reasoning="a"), ("b", "length", "a")),
         (completion(None, refusal="I cannot."), ("I cannot.", "content_filter", None)),
-        (completion(""), ("", "stop", None)),
         (completion("half \ud83d pair"), ("half \ufffd pair", "stop", None)),
         (completion([{"type": "thinking"}, {"type": "text", "text": "parts"}]), ("parts", "stop", None)),
     ],
 )
 def test_what_the_model_said_is_recorded(answer, expected):
-    (reply,), calls = ask(lambda call: answer)
+    (reply,), calls = ask(lambda call: answer, thinking_tokens=0)
     assert (reply.text, reply.finish_reason, reply.reasoning, reply.error, len(calls)) == (*expected, None, 1)
 
 
@@ -225,6 +224,11 @@ def test_secrets_in_the_address_are_used_but_not_recorded(tmp_path):
         {"num_concurrent": 1.5},
         {"timeout": "long"},
         {"extra_body": "{oops"},
+        {"headers": "X-Title: puns"},
+        {"headers": {"X-Title": "$NO_SUCH_VARIABLE"}},
+        {"headers": {"X-Title": "two\nlines"}},
+        {"omit": "top-p?"},
+        {"max_thinking_tokens": 5, "thinking_tokens": 9},
         {"api_key": "with\nbreak"},
     ],
 )

@@ -50,10 +50,10 @@ FIT = {
     "opaque rgba": ("image/png", saved(noise().convert("RGBA"))),
     "palette": ("image/png", saved(noise().convert("P"))),
     "jpeg": ("image/jpeg", saved(noise(), "JPEG")),
-    "webp": ("image/webp", saved(noise(), "WEBP")),
 }
 UNFIT = {
     "one clear pixel": saved(one_clear_pixel()),
+    "webp": saved(noise(), "WEBP"),
     "clear webp": saved(one_clear_pixel(), "WEBP"),
     "clear colour": saved(Image.new("P", (4, 4)), transparency=0),
     "turned jpeg": saved(noise(), "JPEG", exif=turned()),
