@@ -80,7 +80,7 @@ def error(status, message="scripted fault", *, headers=None, code=None):
 
 
 class MockServer:
-    def __init__(self, script=lambda call: "ok", *, latency=0.0, keep_calls=True):
+    def __init__(self, script=lambda call: "ok", *, latency=0.0, keep_calls=True, tls=None):
         self.script, self.latency, self.keep_calls = script, latency, keep_calls
         self.calls = []
         self.count = self.most_at_once = self._at_once = 0
@@ -89,7 +89,9 @@ class MockServer:
         self._closing = threading.Event()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.mock = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
