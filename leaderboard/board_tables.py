@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from punsuite.leaderboard import spending
 from punsuite.leaderboard.caveats import explain_flags, other_prompt, own_flags, status_share
 from punsuite.leaderboard.citations import Citation
 from punsuite.leaderboard.comparability import describe_data, describe_set, selection
@@ -16,6 +17,12 @@ from punsuite.leaderboard.table import ABSENT, Cell, Table, count_cell, figure_c
 from punsuite.results import Summary
 
 RATES = {"no_answer": "No answer", "refused": "Refused", "truncated": "Truncated"}
+# A task's headline says too little without these, so they are shown wherever a run has them.
+_COMPANIONS = (
+    *("pass_at_k", "majority_accuracy", "draw_spread", "follow_up_rate"),
+    *("brier", "calibration_error", "abstention_rate"),
+    *("pun_recall", "non_pun_recall", "detection_f1"),
+)
 UNITS = "Percentages, with 95% intervals over subjects."
 
 
@@ -79,9 +86,15 @@ def _dagger_notes(tasks: Sequence[TaskBoard]) -> list[str]:
 
 
 def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
-    ranked, metrics = task.ranked, (task.metric, *extra_metrics)
+    ranked = task.ranked
+    companions = [name for name in _COMPANIONS if any(name in row.summary.metrics for row in ranked)]
+    metrics = list(dict.fromkeys([task.metric, *extra_metrics, *companions]))
+    lower = [name for name in metrics if any(lower_is_better(name, row.summary) for row in ranked)]
+    headings = {name: f"{name} ↓" if name in lower else name for name in metrics}
+    spent = spending.known_columns([row.summary for row in ranked])
+    costs = [spending.HEADINGS[name] for name in spent]
     sharing = Counter(place.rank for place in task.places.values())
-    header = ["Rank", "Model", metric_heading(task), *extra_metrics, "Coverage", *RATES.values()]
+    header = ["Rank", "Model", *headings.values(), *costs, "Coverage", *RATES.values()]
 
     def cells(row: Entry) -> list[Cell]:
         rank, through = task.places[row]
@@ -89,6 +102,7 @@ def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
             Cell(f"{rank}{'=' * (sharing[rank] > 1)}", f"(to {through})" if through != rank else "", rank),
             Cell(row.marked_label),
             *(figure_cell(row.summary.metrics.get(name)) for name in metrics),
+            *(spending.amount_cell(spending.per_solve(row.summary)[name]) for name in spent),
             rate_cell(row.summary.coverage),
             *map(rate_cell, status_rates(row.summary).values()),
         ]
@@ -102,14 +116,15 @@ def task_table(task: TaskBoard, extra_metrics: Sequence[str] = ()) -> Table:
     sign = -1 if task.higher_is_better else 1
     rows.sort(key=lambda row: math.inf if row[2].number is None else sign * row[2].number)
     notes = [*task.flag_notes, *(f"{citation.note} --no_references leaves them out." for citation in cited[:1])]
+    notes += [spending.NOTE] if spent else []
     notes.append(f"Signature: {task.reference.signature.replace('|', ' | ')}")
     if len(ranked) > 1 and not all(row.scores.ids for row in ranked):
         notes.append("Where a run has no scores by item, its ties are judged unpaired.")
     if not all(has_interval(row.figure) for row in ranked):
         notes.append("A run of lmms-eval has intervals and rates only with --log_samples.")
-    lower = [name for name, metric in zip(header[2:], metrics, strict=False) if lower_is_better(metric, task.reference)]
     title = f"{task.task}: {describe_data(task.reference)}"
-    return Table(title, header, rows, notes, keys=2, lowest_first=["Rank", *lower, *RATES.values()])
+    lowest_first = ["Rank", *(headings[name] for name in lower), *costs, *RATES.values()]
+    return Table(title, header, rows, notes, keys=2, lowest_first=lowest_first)
 
 
 def apart_tables(board: Board) -> list[Table]:

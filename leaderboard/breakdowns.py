@@ -1,4 +1,4 @@
-"""Scores split by a tag of the items, by prompt style, or by model family."""
+"""Scores split by a tag or a field of the items, by prompt style, or by model family or size."""
 
 from __future__ import annotations
 
@@ -12,12 +12,20 @@ from punsuite.leaderboard.comparability import describe_data, selection
 from punsuite.leaderboard.lineups import lineups, marked
 from punsuite.leaderboard.naming import group_order, lower_is_better
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
+from punsuite.leaderboard.record_fields import field_values, short_fields
+from punsuite.leaderboard.source_sets import SourceSets
 from punsuite.leaderboard.table import Cell, Figure, Table, figure_cell
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
 from punsuite.records import SKILLS
 from punsuite.results import Sample
 
-_SPELLINGS = {"prompt_style": "style", "model_family": "family", "skills": "skill", "devices": "device"}
+_SPELLINGS = {
+    "prompt_style": "style",
+    "model_family": "family",
+    "model_size": "size",
+    "skills": "skill",
+    "devices": "device",
+}
 # Tables have one name for each step. Stored metrics and tags keep the names that scripts know.
 STEP_NAMES = {
     "multihop": "combining",
@@ -62,16 +70,17 @@ class Grid:
         return Table(self.title, header, rows, list(self.notes), lowest_first=list(map(self.name, self.lowest_first)))
 
 
-def break_down(board: Board, by: str) -> list[Grid]:
-    """Raises `InputError` if no run can be split that way."""
-    by = canonical_name(by, board)
+def break_down(board: Board, by: str, data: str | None = None) -> list[Grid]:
+    """Raises `InputError` if no run can be split that way. `data` is where the puzzles are, if they have moved."""
+    by, sets = canonical_name(by, board), SourceSets(data)
     if by == "style":
         grids = style_grids(board)
     else:
-        found = (family_grid(task) if by == "family" else tag_grid(task, by) for task in board.tasks)
+        of_models = by == "family" or any(row.summary.model_info.get(by) for row in board.rows)
+        found = (family_grid(task, by) if of_models else tag_grid(task, by, sets) for task in board.tasks)
         grids = [grid for grid in found if grid]
     if not grids:
-        choices = ", ".join(["family", "style", *sorted(_tags(board) - {by})])
+        choices = ", ".join(["family", "style", *sorted((_tags(board) | _fields(board, sets)) - {by})])
         raise InputError(f"no comparable run can be broken down by '{by}'; these runs offer {choices}")
     for grid in grids:
         grid.notes.insert(0, UNITS)
@@ -87,8 +96,16 @@ def _tags(board: Board) -> set[str]:
     return {tag for row in board.rows for tag in row.summary.breakdowns}
 
 
-def tag_grid(task: TaskBoard, tag: str) -> Grid | None:
-    sources = {row: figures for row in task.comparable if (figures := _by_tag(row, tag))}
+def _fields(board: Board, sets: SourceSets) -> set[str]:
+    firsts = [row for task in board.tasks for row in task.comparable[:1]]
+    puzzles = (sets.puzzle(row.summary, sample) for row in firsts for sample in row.samples())
+    of_models = {name for row in board.rows for name in row.summary.model_info} - {"family"}
+    return of_models | {name for puzzle in puzzles if puzzle for name in short_fields(puzzle)}
+
+
+def tag_grid(task: TaskBoard, tag: str, sets: SourceSets | None = None) -> Grid | None:
+    """With `sets`, what is no tag of the samples is looked for in their puzzles' records."""
+    sources = {row: figures for row in task.comparable if (figures := _by_tag(row, tag, sets))}
     if not sources:
         # A full explanation has every type of hop, so there the split is in the metrics.
         stated = tag in ("hop_type", "hop_category")
@@ -128,12 +145,15 @@ def _grid(title: str, metric: str, sources: Mapping[Entry, Mapping[str, Figure]]
     return Grid(title, metric, figures, columns, notes=task.flag_notes, sources=dict(sources))
 
 
-def _by_tag(row: Entry, tag: str) -> Mapping[str, Figure]:
+def _by_tag(row: Entry, tag: str, sets: SourceSets | None) -> Mapping[str, Figure]:
     if row.metric == row.summary.headline and tag in row.summary.breakdowns:
         return row.summary.breakdowns[tag]
     groups: dict[str, list[Sample]] = {}
-    for sample in row.samples():
-        if row.metric in sample.scores and (value := sample.tags.get(tag)) is not None:
+    samples = row.samples()
+    is_tag = any(tag in sample.tags for sample in samples)
+    for sample in samples:
+        value = sample.tags.get(tag) if is_tag or not sets else field_values(sets.puzzle(row.summary, sample), tag)
+        if row.metric in sample.scores and value is not None:
             for name in dict.fromkeys(map(str, value if isinstance(value, list) else [value])):
                 groups.setdefault(name, []).append(sample)
     return {
@@ -149,24 +169,25 @@ def figure_of(values: Sequence[float], subjects: Sequence[str], metric: str = ""
     return {**mean_interval(values, subjects, bounds=bounds)._asdict(), "n": len(values)}
 
 
-def family_of(row: Entry) -> str:
-    return str(row.summary.model_info.get("family") or "unknown")
+def family_of(row: Entry, trait: str = "family") -> str:
+    return str(row.summary.model_info.get(trait) or "unknown")
 
 
-def family_grid(task: TaskBoard) -> Grid | None:
+def family_grid(task: TaskBoard, trait: str = "family") -> Grid | None:
+    """Models grouped by their `family`, or by another `trait` of theirs, such as `size`."""
     families: dict[str, list[Entry]] = {}
     for row in task.ranked:
-        families.setdefault(family_of(row), []).append(row)
+        families.setdefault(family_of(row, trait), []).append(row)
     if not families:
         return None
     figures: dict[str, dict[str, Figure]] = {}
-    grid = Grid(f"{task.task}: {task.metric} by model family", task.metric, figures, ["mean", "best"], "Family")
+    grid = Grid(f"{task.task}: {task.metric} by model {trait}", task.metric, figures, ["mean", "best"], trait.title())
     for family, rows in families.items():
         mean = _family_mean(rows)
         line = f"{family} ({len(rows)} model{'s' * (len(rows) > 1)})"
         figures[line] = {"mean": mean, "best": rows[0].summary.metrics[task.metric]}
         grid.sources.update({row: {family: mean} for row in rows})
-    grid.notes.append("The mean is of the family's ranked models. Its interval is over subjects, not over models.")
+    grid.notes.append("The mean is of the group's ranked models. Its interval is over subjects, not over models.")
     grid.notes += [f"Among them is {row.marked_label}." for row in task.ranked if row.flags] + task.flag_notes
     grid.lowest_first = () if task.higher_is_better else grid.columns
     return grid

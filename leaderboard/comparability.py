@@ -26,9 +26,13 @@ def describe_data(summary: Summary) -> str:
     """The set, the part of it that was asked, and its size."""
     data = summary.data
     subjects, prompts = data.get("subjects"), data.get("prompts")
-    size = f"{summary.n} item{'s' * (summary.n != 1)}"
-    if subjects and subjects != summary.n:
+    draws = data["repeats"] if isinstance(data.get("repeats"), int) and data["repeats"] > 1 else 1
+    items = summary.n // draws
+    size = f"{items} item{'s' * (items != 1)}"
+    if subjects and subjects != items:
         size += f" on {subjects} subject{'s' * (subjects != 1)}"
+    if draws > 1:
+        size += f", {draws} draws each"
     wordings = f"wording {'+'.join(map(str, prompts))}" if isinstance(prompts, list) and prompts else ""
     return ", ".join(filter(None, [describe_set(summary), wordings, size]))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from punsuite.leaderboard.table import Cell, Table, count_cell, figure_cell, p_c
 from punsuite.metrics.significance import ALPHA, holm, paired_p_value
 from punsuite.metrics.statistics import DIFFERENCE, Interval, mean_interval
 from punsuite.results import Sample
-from punsuite.tasks.shown_options import options_of, spelled_out
+from punsuite.tasks.shown_options import gold_phrase, options_of, spelled_out
 
 FORMAT_VERSION = 1
 
@@ -28,13 +29,14 @@ FORMAT_VERSION = 1
 class _Answer(NamedTuple):
     given: str
     gold: str | None
-    digest: str = ""
-    options: tuple[str, ...] = ()
+    phrase: str | None
+    options: tuple[str, ...]
 
     @classmethod
-    def of(cls, sample: Sample) -> _Answer:
-        given = f"({sample.status})" if sample.answer is None else sample.answer
-        return cls(given, sample.gold, sample.digest, options_of(sample))
+    def of(cls, draws: Sequence[Sample]) -> _Answer:
+        counts = Counter(f"({draw.status})" if draw.answer is None else draw.answer for draw in draws)
+        given = ", ".join(f"{text} ×{count}" if len(draws) > 1 else text for text, count in counts.most_common())
+        return cls(given, draws[0].gold, gold_phrase(draws[0]), options_of(draws[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,10 @@ class Side:
     @classmethod
     def read(cls, run: Run, label: str, metric: str) -> Side:
         samples = run.read_samples()
-        answers = {sample.id: _Answer.of(sample) for sample in samples}
+        draws: dict[str, list[Sample]] = {}
+        for sample in samples:
+            draws.setdefault(sample.question_id, []).append(sample)
+        answers = {name: _Answer.of(found) for name, found in draws.items()}
         scores = Scores.of(samples, metric)
         if not scores.ids:
             names = ", ".join(sorted({name for sample in samples for name in sample.scores}))
@@ -209,13 +214,14 @@ def _require_same_puzzles(a: Side, b: Side, ids: Sequence[str]) -> None:
     if data[0] and data[0] == data[1]:
         return
     for name in ids:
-        # Where two runs showed the options in different orders, the right letters differ but the labels do not.
-        if a.answers[name].digest and a.answers[name].digest == b.answers[name].digest:
+        # Where two runs showed the options in different orders, the right letters differ but the phrase does not.
+        if a.answers[name].phrase == b.answers[name].phrase:
             continue
         golds = a.answers[name].gold, b.answers[name].gold
         # A multiple-choice task's gold is a letter, where another task's is the phrase.
         lettered = one.task != other.task and selection(one) == selection(other) and 1 in (len(g or "") for g in golds)
-        if golds[0] != golds[1] and not lettered:
+        both_choose = bool(a.answers[name].options and b.answers[name].options)
+        if both_choose or (golds[0] != golds[1] and not lettered):
             raise InputError(
                 f"{a.label} and {b.label} cannot be paired: their signatures differ in data, and item {name} is not "
                 "the same puzzle in both. Score both on the same --data"
@@ -235,6 +241,8 @@ def _caveats(a: Side, b: Side, shared: int) -> list[str]:
             notes.append(f"The replies of {side.label} are to {origin}, not to ours.")
         if caveats.is_mostly_truncated(side.run.summary):
             notes += [f"{side.label} is {caveats.MOSTLY_TRUNCATED}.", caveats.TRUNCATION_NOTE]
+    if any(side.run.summary.data.get("repeats") for side in (a, b)):
+        notes.append("An item with several draws is scored by their mean.")
     if shared < max(len(a.scores.ids), len(b.scores.ids)):
         notes.append(f"{a.label} and {b.label} are compared on the {shared} items that both have scored.")
     return notes

@@ -52,11 +52,10 @@ def draw(plot: Plot, formats: Sequence[str]) -> dict[str, bytes]:
         line: {grid.name(column): figure for column, figure in found.items()}
         for line, found in islice(grid.figures.items(), MOST_LINES[plot.kind])
     }
-    painters = {"dots": _dots, "stack": _stack, "heat": _heat, "scatter": _scatter, "histograms": _histograms}
     files = {}
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        canvas = painters[plot.kind](lines, list(map(grid.name, grid.columns)), plot.axis)
+        canvas = _PAINTERS[plot.kind](lines, list(map(grid.name, grid.columns)), plot.axis)
         for name in formats:
             canvas.savefig(out := io.BytesIO(), format=name, dpi=200, bbox_inches="tight", metadata=_METADATA[name])
             files[name] = out.getvalue()
@@ -145,6 +144,12 @@ def _scatter(lines: Lines, columns: Sequence[str], axis: str) -> Canvas:
     across, up = (_percentages(lines, column) for column in columns[:2])
     axes.hlines(up, *(_percentages(lines, columns[0], key) for key in ("low", "high")), "#c4ccd4", lw=1)
     axes.vlines(across, *(_percentages(lines, columns[1], key) for key in ("low", "high")), "#c4ccd4", lw=1)
+    _points(axes, lines, across, up)
+    axes.set(xlabel=f"{columns[0]} (%)", ylabel=f"{columns[1]} (%)")
+    return axes.figure
+
+
+def _points(axes: Any, lines: Lines, across: np.ndarray, up: np.ndarray) -> None:
     if len(lines) > _NAMED_POINTS:
         axes.scatter(across, up, s=22, c=_COLOURS[0], zorder=3)
     else:
@@ -152,7 +157,40 @@ def _scatter(lines: Lines, columns: Sequence[str], axis: str) -> Canvas:
         handles = [axes.scatter(x, y, s=30, c=colour, marker=marker, zorder=3) for x, y, colour, marker in styles]
         axes.legend(handles, [_label(name) for name in lines], loc="upper left", bbox_to_anchor=(1, 1))
     axes.grid()
-    axes.set(xlabel=f"{columns[0]} (%)", ylabel=f"{columns[1]} (%)")
+
+
+def _cost(lines: Lines, columns: Sequence[str], axis: str) -> Canvas:
+    axes = Canvas(figsize=(5.5, 3.6)).add_axes((0, 0, 1, 1))
+    across = np.array([found[columns[0]]["value"] for found in lines.values()])
+    axes.vlines(across, *(_percentages(lines, columns[1], key) for key in ("low", "high")), "#c4ccd4", lw=1)
+    _points(axes, lines, across, _percentages(lines, columns[1]))
+    if 0 < 20 * across.min() < across.max():
+        axes.set_xscale("log")
+        # The usual labels of a logarithmic axis are formulas, which these plots do not parse.
+        axes.xaxis.set_major_formatter("{x:,g}")
+        axes.minorticks_off()
+    else:
+        axes.set_xlim(0, 1.1 * across.max() or 1)
+    axes.set(xlabel=axis, ylabel=f"{columns[1]} (%), with 95% interval")
+    return axes.figure
+
+
+def _reliability(lines: Lines, columns: Sequence[str], axis: str) -> Canvas:
+    axes = Canvas(figsize=(3.8, 3.8)).add_axes((0, 0, 1, 1))
+    axes.plot([0, 100], [0, 100], color="#999999", lw=0.8, ls="--")
+    handles = []
+    for bins, colour, marker in zip(lines.values(), cycle(_COLOURS), cycle(_MARKERS)):
+        stated, right, counts = (
+            np.array([each[key] for each in bins.values()]) for key in ("confidence", "value", "n")
+        )
+        axes.plot(100 * stated, 100 * right, color=colour, lw=1)
+        areas = 12 + 200 * counts / counts.sum()
+        axes.scatter(100 * stated, 100 * right, s=areas, c=colour, marker=marker, alpha=0.8, zorder=3, clip_on=False)
+        handles += axes.plot([], [], color=colour, marker=marker, lw=1)
+    names = [_label(name) for name in lines]
+    axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1.04, 1), title="A larger mark is more answers")
+    axes.grid()
+    axes.set(xlim=(0, 100), ylim=(0, 100), xlabel="stated confidence (%)", ylabel="accuracy (%)")
     return axes.figure
 
 
@@ -173,3 +211,14 @@ def _histograms(lines: Lines, columns: Sequence[str], axis: str) -> Canvas:
     canvas.supxlabel(_label(axis, 70), size=9, y=0)
     canvas.supylabel("replies (%)", size=9, x=0)
     return canvas
+
+
+_PAINTERS = {
+    "dots": _dots,
+    "stack": _stack,
+    "heat": _heat,
+    "scatter": _scatter,
+    "histograms": _histograms,
+    "cost": _cost,
+    "reliability": _reliability,
+}

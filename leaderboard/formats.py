@@ -12,6 +12,7 @@ from punsuite.leaderboard.breakdowns import Grid, break_down, canonical_name
 from punsuite.leaderboard.caveats import is_mostly_truncated, settings_of, spell_settings
 from punsuite.leaderboard.citations import Citation
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
+from punsuite.leaderboard.spending import per_solve
 from punsuite.leaderboard.table import Figure, Table, to_csv, to_latex, to_markdown
 from punsuite.storage import to_json
 
@@ -32,8 +33,9 @@ def choose_format(asked: str | None, output_path: Path | None) -> str:
     return _SUFFIXES[output_path.suffix.lower()]
 
 
-def render_board(board: Board, output_format: str, by: Sequence[str] = ()) -> str:
-    grids = {canonical_name(name, board): break_down(board, name) for name in by}
+def render_board(board: Board, output_format: str, by: Sequence[str] = (), data: str | None = None) -> str:
+    """`data` is where the puzzles are, if they have moved and `by` names a field of their records."""
+    grids = {canonical_name(name, board): break_down(board, name, data) for name in by}
     if output_format == "json":
         return to_json([record for task in board.tasks for record in _records(task, grids)], indent=2) + "\n"
     if output_format == "csv":
@@ -65,6 +67,9 @@ def _context(task: TaskBoard, row: Entry) -> dict[str, Any]:
         "coverage": summary.coverage,
         **{f"{status}_rate": rate for status, rate in status_rates(summary).items()},
         "family": summary.model_info.get("family"),
+        "size": summary.model_info.get("size"),
+        **{name: summary.usage.get(name) for name in ("input_tokens", "output_tokens", "cost")},
+        **per_solve(summary),
         "style": summary.style or None,
         "data": summary.data.get("name"),
         "signature": summary.signature or None,

@@ -13,7 +13,7 @@ from punsuite.results import Sample
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """The items that have the metric, sorted by id."""
+    """The items that have the metric, sorted by id. An item with several draws has their mean."""
 
     ids: tuple[str, ...]
     subjects: tuple[str, ...]
@@ -22,12 +22,18 @@ class Scores:
 
     @classmethod
     def of(cls, samples: Iterable[Sample], metric: str) -> Scores:
-        kept = sorted((s for s in samples if s.scored and metric in s.scores), key=lambda sample: sample.id)
+        draws: dict[str, list[Sample]] = {}
+        for sample in samples:
+            if sample.scored and metric in sample.scores:
+                draws.setdefault(sample.question_id, []).append(sample)
+        ids = sorted(draws)
         return cls(
-            tuple(sys.intern(sample.id) for sample in kept),
-            tuple(sys.intern(sample.subject) for sample in kept),
-            tuple(sys.intern(sample.gold or "") for sample in kept),
-            np.array([sample.scores[metric] for sample in kept], dtype=float),
+            tuple(map(sys.intern, ids)),
+            tuple(sys.intern(draws[name][0].subject) for name in ids),
+            tuple(sys.intern(draws[name][0].gold or "") for name in ids),
+            np.array(
+                [sum(draw.scores[metric] for draw in draws[name]) / len(draws[name]) for name in ids], dtype=float
+            ),
         )
 
     def only(self, ids: set[str]) -> Scores:

@@ -8,11 +8,19 @@ from typing import Literal
 
 from punsuite.leaderboard.breakdowns import Grid
 
-Kind = Literal["dots", "stack", "heat", "scatter", "histograms"]
+Kind = Literal["dots", "stack", "heat", "scatter", "histograms", "cost", "reliability"]
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 # More lines than this cannot be read in a plot. The table beside it has them all.
-MOST_LINES: Mapping[Kind, int] = {"dots": 50, "stack": 50, "heat": 50, "scatter": 1000, "histograms": 12}
+MOST_LINES: Mapping[Kind, int] = {
+    "dots": 50,
+    "stack": 50,
+    "heat": 50,
+    "scatter": 1000,
+    "cost": 1000,
+    "histograms": 12,
+    "reliability": 7,
+}
 
 
 @dataclass(frozen=True)

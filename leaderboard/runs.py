@@ -160,6 +160,7 @@ def _bad_field(summary: Summary) -> str | None:
         "higher_is_better": isinstance(summary.higher_is_better, bool),
         "statuses": _holds(summary.statuses, _is_number),
         "unscored": _holds(summary.unscored, _is_number),
+        "usage": _holds(summary.usage, lambda total: total is None or _is_number(total)),
         "metrics": _holds(summary.metrics, _is_figure),
         "breakdowns": _holds(summary.breakdowns, lambda groups: _holds(groups, _is_figure)),
     }

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
+from punsuite.errors import InputError
 from punsuite.normalise import words
+from punsuite.record_format import options_from_value
 from punsuite.results import Sample
 from punsuite.tasks.prompts import LETTERS
 
@@ -45,7 +48,16 @@ def options_of(sample: Sample) -> tuple[str, ...]:
         return ()
     if isinstance(recorded := sample.details.get("options"), list):
         return tuple(map(str, recorded))
+    saved = sample.details.get("saved")
+    if isinstance(saved, dict) and isinstance(listed := saved.get("options", saved.get("choices")), dict | list):
+        with suppress(InputError):
+            return options_from_value(listed)
     return options_in_prompt(sample.prompt or "")
+
+
+def gold_phrase(sample: Sample) -> str | None:
+    """The right answer, which unlike its letter does not depend on the options' order."""
+    return dict(zip(LETTERS, options_of(sample), strict=False)).get(sample.gold or "", sample.gold)
 
 
 def spelled_out(letter: str | None, options: Sequence[str]) -> str | None:

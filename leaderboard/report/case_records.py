@@ -22,11 +22,11 @@ def item_record(sample: Sample, puzzle: int | None) -> dict[str, Any]:
     options, perturbation = options_of(sample), sample.tags.get("perturbation")
     is_probe = "hop_id" in sample.tags
     record = {
-        "id": sample.id,
+        "id": sample.question_id,
         "subject": sample.subject,
         "gold": spelled_out(sample.gold, options),
         "prompt": _shortened(sample.prompt),
-        "tags": {tag: _tag_values(tag, value) for tag, value in sample.tags.items()},
+        "tags": {tag: _tag_values(tag, value) for tag, value in sample.tags.items() if tag != "draw"},
         "puzzle": puzzle,
         "options": options or None,
         "right_option": LETTERS.index(sample.gold or "") if options else None,
@@ -57,6 +57,8 @@ def reply_record(sample: Sample, summary: Summary, pattern: str | None, shown: S
     record = {
         "verdict": _verdict(sample, summary),
         "status": sample.status,
+        "draw": sample.draw,
+        "follow_up": _follow_up(sample),
         "answer": _shortened(spelled_out(sample.answer, options_of(sample))),
         "response": _shortened(sample.response),
         "reasoning": _shortened(sample.reasoning),
@@ -65,9 +67,15 @@ def reply_record(sample: Sample, summary: Summary, pattern: str | None, shown: S
         "pattern": pattern,
         "hops": hops,
         "judge": _shortened("\n\n".join(f"{name}: {sample.details[name]}" for name in shown if name in sample.details)),
+        "confidence": sample.details.get("confidence"),
         "scores": {name: round(sample.scores[name], 2) for name in shown if name in sample.scores},
     }
-    return {key: value for key, value in record.items() if value}
+    return {key: value for key, value in record.items() if value or value == 0}
+
+
+def _follow_up(sample: Sample) -> str | None:
+    turn = sample.details.get("follow_up")
+    return _shortened(turn.get("response")) if isinstance(turn, dict) else None
 
 
 def own_prompt(sample: Sample, item: Mapping[str, Any]) -> dict[str, str]:

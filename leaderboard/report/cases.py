@@ -22,6 +22,7 @@ from punsuite.leaderboard.report.page import Block
 from punsuite.leaderboard.report.pictures import Library
 from punsuite.results import Sample, Summary
 from punsuite.tasks.catalogue import find_task, task_files
+from punsuite.tasks.shown_options import gold_phrase
 
 # Smaller blocks stay plain JSON, so that a small report can be searched with grep.
 _PLAIN_BYTES = 32_000
@@ -33,7 +34,7 @@ _GUESSES = {"right": "not guessed", "wrong": "guessed"}
 class _Group:
     """One task's runs on one set, whatever their prompts and scorers, so that any two can stand side by side.
 
-    `summary` is of a ranked run if there is one. `places` numbers the items by id and labels, since a set may have
+    `summary` is of a ranked run if there is one. `places` numbers the items by id and answer, since a set may have
     been edited between two runs.
     """
 
@@ -81,7 +82,7 @@ class CaseBook:
         group.runs.append((place, {"label": row.label, "name": _name(row), "block": self._blocks[-1].name}))
 
     def _item_number(self, group: _Group, summary: Summary, sample: Sample) -> int:
-        key = sample.id, sample.digest or sample.gold
+        key = sample.question_id, gold_phrase(sample)
         if key not in group.places:
             group.places[key] = len(group.items)
             group.items.append(item_record(sample, self._library.number(summary, sample)))

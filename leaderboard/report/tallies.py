@@ -96,7 +96,7 @@ def _pattern(sample: Sample, stock: set[str]) -> str:
 def _flips(samples: Sequence[Sample]) -> dict[str, float]:
     verdicts: dict[str, dict[str, float]] = {}
     for sample in samples:
-        if "accuracy" in sample.scores and "prompt" in sample.tags:
+        if "accuracy" in sample.scores and "prompt" in sample.tags and sample.draw in (None, 1):
             verdicts.setdefault(sample.subject, {})[str(sample.tags["prompt"])] = sample.scores["accuracy"]
     return {subject: float(len(set(found.values())) > 1) for subject, found in verdicts.items() if len(found) > 1}
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from punsuite.leaderboard.plots import PLOT_FORMATS
 from punsuite.leaderboard.ranking import Board
-from punsuite.leaderboard.report import failures, sections
+from punsuite.leaderboard.report import failures, sections, tradeoffs
 from punsuite.leaderboard.report.cases import CaseBook
 from punsuite.leaderboard.report.evidence import Evidence, gather
 from punsuite.leaderboard.report.page import Section, render_page
@@ -22,6 +22,7 @@ TITLE = "Visual puns: results and failures"
 
 SECTIONS = (
     sections.leaderboard,
+    tradeoffs.cost,
     sections.outcomes,
     sections.hop_types,
     sections.skills,

@@ -25,13 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--by",
         action="append",
         default=[],
-        help="break down by family, style, prompt, hop_type, skill, device, difficulty or any other tag",
+        help="break down by family, size, style, prompt, hop_type, skill, difficulty or any short field of a record",
     )
+    parser.add_argument("--data", help="for --by: where the puzzles are, if they have moved since the runs")
     add_format_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     output_format = choose_format(args.format, args.output_path)
     board = board_from(args, output_format)
-    emit(render_board(board, output_format, split_list(",".join(args.by))), output_format, args.output_path)
+    emit(render_board(board, output_format, split_list(",".join(args.by)), args.data), output_format, args.output_path)
     return 1 if board.problems else 0

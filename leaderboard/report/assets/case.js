@@ -49,7 +49,9 @@ function responseView(text, steps) {
 
 function replyView(reply, { group, steps }) {
   const scores = Object.entries(reply.scores ?? {}).map(([name, value]) => `${name} ${value}`);
-  const facts = [reply.draw && `draw ${reply.draw}`, reply.status !== "ok" && reply.status, reply.outcome, reply.status === "ok" && reply.pattern, ...scores];
+  const confidence = reply.confidence !== undefined && `confidence ${Math.round(100 * reply.confidence)}%`;
+  const result = reply.status === "ok" ? reply.pattern : reply.status;
+  const facts = [reply.draw && `draw ${reply.draw}`, confidence, reply.outcome, result, ...scores];
   const verdict = badge(reply.verdict, group.verdicts[reply.verdict]);
   const head = element("header", "", written("strong", "", reply.run.name), verdict, written("span", "answer", reply.answer));
   head.append(element("span", "note", facts.filter(Boolean).join(" · ")));
@@ -57,7 +59,9 @@ function replyView(reply, { group, steps }) {
     element("div", "hop", element("span", "note", `${id}. ${category}`), badge(found), written("span", "", evidence ?? "") || element("span")));
   const text = reply.error ?? reply.response;
   const response = text && text !== reply.answer ? responseView(text, steps) : [];
-  return element("div", "reply", head, ...response, ...hops, folded("Thinking", reply.reasoning), folded("Judge", reply.judge), folded("Its prompt", reply.prompt));
+  const followUp = reply.follow_up ? [element("p", "note", "Asked for the answer alone:"), written("pre", "", reply.follow_up)] : [];
+  return element("div", "reply", head, ...response, ...followUp, ...hops,
+    folded("Thinking", reply.reasoning), folded("Judge", reply.judge), folded("Its prompt", reply.prompt));
 }
 
 function hopsView(hops) {
@@ -79,13 +83,13 @@ function puzzleView({ item, tags, right, scored }, { group, library, linkTo }) {
   const picture = source ? Object.assign(new Image(), { src: source, alt: `Puzzle ${item.id}` }) : element("p", "note", "The picture is not in this report.");
   const link = Object.assign(element("a", "case-id", item.id), { href: linkTo(item.id) });
   const question = item.question ?? puzzle.hops.find((hop) => hop.id === item.hop)?.question;
-  const tally = `${right} of ${scored} ${group.verdicts.right ?? "right"}`;
+  const tally = scored && `${right} of ${scored} ${group.verdicts.right ?? "right"}`;
   return element("div", "puzzle", picture,
     ...[group.notice, item.notice].filter(Boolean).map((text) => element("p", "notice", text)),
     written("p", "question", question),
     written("h3", "", item.gold),
     item.options && optionsView(item),
-    element("p", "note", link, ` · ${[tally, ...tags].join(" · ")}`),
+    element("p", "note", link, ` · ${[tally, ...tags].filter(Boolean).join(" · ")}`),
     puzzle.hops.length && hopsView(puzzle.hops),
     folded("Reference", puzzle.reference), folded("Prompt", item.prompt));
 }

@@ -20,6 +20,8 @@
     return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
   }
 
+  const isGraded = (reply) => !["unscored", "not graded"].includes(reply.verdict);
+
   function resultsOf(reply) {
     return [
       reply.verdict,
@@ -41,7 +43,7 @@
       reply.run = group.runs[place];
       found.replies.push(reply);
       found.right += reply.verdict === "right";
-      found.scored += reply.verdict !== "unscored";
+      found.scored += isGraded(reply);
       for (const result of resultsOf(reply)) results.add(result);
     }));
     const plainFirst = (a, b) => a.includes(":") - b.includes(":") || a.localeCompare(b);
@@ -54,7 +56,7 @@
   }
 
   function disagree(replies) {
-    const scored = replies.filter((reply) => reply.verdict !== "unscored");
+    const scored = replies.filter(isGraded);
     return new Set(scored.map((reply) => reply.verdict)).size > 1 && new Set(scored.map((reply) => reply.run)).size > 1;
   }
 
