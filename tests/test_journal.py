@@ -1,3 +1,4 @@
+import codecs
 import logging
 import subprocess
 import sys
@@ -53,10 +54,23 @@ def test_a_cut_at_any_byte_loses_only_the_torn_line(path):
         assert get(path, "c") == [Reply("later")]
 
 
+def test_a_bom_or_a_lost_start_loses_only_the_torn_line(path):
+    put(path, a=FULL, b=FULL)
+    whole = path.read_bytes()
+    path.write_bytes(codecs.BOM_UTF8 + whole.replace(b"\n", b"\r\n"))
+    assert get(path, "a", "b") == [FULL, FULL]
+    for lost in range(1, whole.index(b"\n") + 2):
+        path.write_bytes(whole[lost:])
+        assert get(path, "a", "b") == [None, FULL]
+    path.write_bytes(whole[whole.index(b"\n") + 30 :])
+    put(path, c=FULL)
+    assert get(path, "b", "c") == [None, FULL]
+
+
 def test_damaged_lines_and_other_versions_are_passed_over(path):
     put(path, a=FULL)
     newer = path.read_bytes().replace(b'"format_version": 1', b'"format_version": 2').replace(b'"a"', b'"b"')
-    path.write_bytes(path.read_bytes() + b"\0\0\xff\n[1]\nnull\n" + newer)
+    path.write_bytes(path.read_bytes() + b"\0\0\xff\n[1]\nnull\n" + b"[" * 200_000 + b"\n" + newer)
     put(path, c=FULL)
     assert get(path, "a", "b", "c") == [FULL, None, FULL]
 

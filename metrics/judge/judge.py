@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping, Sequence
 
+from punsuite.chat.secrets import public
 from punsuite.errors import InputError
 from punsuite.metrics.judge.backends import CLIENT_SETTINGS, LocalBackend, ServerBackend
 from punsuite.metrics.judge.prompting import Case, Prompts
@@ -16,8 +17,9 @@ from punsuite.storage import digest
 logger = logging.getLogger(__name__)
 
 # Raise it when the same reply from the judge would be read differently.
-_VERSION = 1
+_VERSION = 2
 _MAX_TOKENS = "256"
+_SHAPE_VERDICTS = ("judge_reasoning_effort", "judge_thinking_tokens", "judge_extra_body", "judge_omit")
 
 JUDGE_SETTINGS = {
     "judge_model": "the judge: a server's model, a Hugging Face model or a local folder (required)",
@@ -48,7 +50,7 @@ class Judge:
             "judge_version": _VERSION,
             "judge_prompts": digest(self._prompts.sources),
             "judge_max_tokens": self._max_tokens,
-            **{key: args[key] for key in ("judge_reasoning_effort", "judge_thinking_tokens") if args.get(key)},
+            **{key: public(key, args[key]) for key in _SHAPE_VERDICTS if args.get(key)},
         }
 
     def ask(self, question: str, cases: Sequence[Case]) -> list[Ruling]:

@@ -16,7 +16,7 @@ _SECRET_NAME = re.compile(
     r"|(?<!eos_)(?<!bos_)(?<!pad_)(?<!stop_)token)(_?id)?$",
     re.I,
 )
-_LOOKS_LIKE_A_KEY = re.compile(r"(Bearer |Basic |sk-|hf_|gsk_|xai-|AIza)(?=\D*\d)[\w./+=-]{16,}", re.ASCII)
+_LOOKS_LIKE_A_KEY = re.compile(r"(Bearer|Basic) \S{16,}|(sk-|hf_|gsk_|xai-|AIza)(?=.*[A-Za-z\d]{16})[\w-]+", re.ASCII)
 _URL = re.compile(r"\w+://(?:(?P<login>[^\s]*)@)?[^\s?@]*(?:\?(?P<query>\S*))?")
 _SECRET_IN_QUERY = re.compile("key|token|secret|sig|password|code", re.I)
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?")

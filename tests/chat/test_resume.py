@@ -1,4 +1,6 @@
 import asyncio
+import shutil
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -106,3 +108,29 @@ def test_no_requests_need_no_server(server, ask):
 def test_stop_strings_cut_the_answer_and_spare_the_reasoning(text, kept):
     cut = Generation(stop=("\n\n", "Q:")).cut(Reply(text, "length"))
     assert (cut.text, cut.finish_reason) == (kept, "length" if kept == text else "stop")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{}, {"model": "gpt-5", "seed": 1, "extra_body": '{"api_key": "0123456789"}'}, {"thinking_tokens": 9}],
+)
+def test_a_journal_of_the_first_release_needs_no_new_request(server, ask, cases, tmp_path, arguments):
+    shutil.copy(cases.parent / "released" / "chat-journal.jsonl", tmp_path / "journal.jsonl")
+    sampled = replace(request("sampled", label="a", temperature=1, options={"top_p": 0.9}), seed=1234)
+    requests = [request("plain", cases / "own-set/images/m00001.png"), sampled, request("empty"), request("starved")]
+    assert (ask(requests, **arguments), server.count) == (["plain", "sampled", "", ""], 0)
+
+
+def test_more_draws_ask_only_the_new_ones(server, ask):
+    draws = [replace(request(), draw=n) for n in (1, 2, 3)]
+    first = ask(draws[:2])
+    assert (ask(draws[::-1]), server.count) == (["reply 2", *first[::-1]], 3)
+
+
+def test_what_would_be_sent_and_what_is_known_need_no_request(server, tmp_path):
+    client = ChatClient("mock", server.url, journal=tmp_path / "new" / "journal.jsonl", seed=3)
+    requests = [request("a", Image.new("RGB", (4, 4))), request("b")]
+    bodies = list(client.bodies(requests))
+    assert (client.journalled(requests), server.count, list(tmp_path.iterdir())) == ([None, None], 0, [])
+    assert [*client.answer(requests[:1]), None] == client.journalled(requests)
+    assert [call.body for call in server.calls] == bodies[:1]
