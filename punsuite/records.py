@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from punsuite.languages import language_code
+from punsuite.languages.guessing import language_of_record
+
 HOP_TYPES = ("recognition", "spatial", "linguistic", "multihop")
 
 # In the order of their ids in Puzzled by Puzzles (Lee et al., 2025).
@@ -90,6 +93,13 @@ class Puzzle:
     @property
     def variant(self) -> str:
         return split_id(self.id)[1] or "p1"
+
+    @property
+    def language(self) -> str:
+        """The code of the record's `language`, such as `es`, or else a guess from its answer and its prose."""
+        if stated := str(self.extra.get("language") or "").strip():
+            return language_code(stated)
+        return language_of_record(self.answers[0].value if self.answers else "", self.prompt, *self.references[:1])
 
     @property
     def answer(self) -> str:

@@ -15,8 +15,9 @@ from punsuite.tasks.items import Args
 
 def refine(item: Item, replies: Sequence[Reply], args: Args) -> Round | None:
     """Tell the model that it was wrong, until it is right or out of rounds. It reads replies as the scorer will."""
-    answers = [parse_reply(reply, prompt=item.fields.get("prompt")).answer for reply in replies]
-    if len(replies) >= args["rounds"] or accuracy(answers[-1], item.accepted):
+    language = item.puzzle.language
+    answers = [parse_reply(reply, prompt=item.fields.get("prompt"), language=language).answer for reply in replies]
+    if len(replies) >= args["rounds"] or accuracy(answers[-1], item.accepted, language):
         return None
     return Round({"wrong_answers": [answer for answer in dict.fromkeys(answers) if answer]})
 

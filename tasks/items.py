@@ -12,7 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from punsuite.errors import InputError, UnsupportedDataError
+from punsuite.languages import ENGLISH
 from punsuite.normalise import answer_key, answer_keys, same_answer
+from punsuite.parsing.choices import verdict_of
 from punsuite.records import SKILLS, Hop, Puzzle, PuzzleSet
 from punsuite.tasks.item import Item, Shot
 from punsuite.tasks.prompts import LETTERS
@@ -65,6 +67,9 @@ def _probe(prefix: str, puzzle: Puzzle, hop: Hop) -> Item:
         "hop_category": hop.category,
     }
     is_yes_no = answer_key(accepted[0]) in ("yes", "no") and not _OPEN_QUESTION.search(hop.question)
+    if puzzle.language != ENGLISH and len(accepted[0].split()) == 1 and (verdict := verdict_of(accepted[0])):
+        # The parser gives every language's verdicts in English.
+        accepted, is_yes_no = (*accepted, verdict), hop.hop_type != "multihop" and hop.category != "text"
     fields = {"expect": "yes_no"} if is_yes_no else {}
     return Item.of(puzzle, id=f"{prefix}:h{hop.hop_id}", accepted=accepted, hop=hop, fields=fields, tags=tags)
 

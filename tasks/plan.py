@@ -24,7 +24,7 @@ from punsuite.tasks.options import Options
 from punsuite.tasks.prompts import Template
 from punsuite.tasks.scorers import Attempt, Scorer, apply_scorers, scorer_class, scorer_names
 from punsuite.tasks.selection import select, take_subset
-from punsuite.tasks.signature import item_digest, signature
+from punsuite.tasks.signature import item_digest, language_part, signature
 from punsuite.tasks.spec import TaskSpec
 from punsuite.tasks.summary import Heading, summarise
 
@@ -63,14 +63,22 @@ class Plan:
             raise InputError(f"{self.puzzles.name}: the id {repeated} stands for {count} questions; make ids unique")
         return [replace(item, fields={**self.args, **item.fields}) for item in items] if self.args else items
 
-    def score(self, replies: Mapping[str, Reply], items: Sequence[Item] | None = None) -> list[Sample]:
+    def score(
+        self,
+        replies: Mapping[str, Reply],
+        items: Sequence[Item] | None = None,
+        prompts: Mapping[str, str | None] | None = None,
+    ) -> list[Sample]:
         """A sample for each of `items` (by default all), joined by id. An item with no reply is `missing`.
 
-        The reply to a follow-up is under its item's id and `follow_up.SUFFIX`.
+        The reply to a follow-up is under its item's id and `follow_up.SUFFIX`. `prompts` has what was asked, by id,
+        where that was not our prompt; None stands for a prompt that is not known.
         """
         samples, attempts = [], []
         for item in self.items if items is None else items:
             sample = self._blank_sample(item)
+            if prompts and item.id in prompts:
+                sample.prompt = prompts[item.id]
             samples.append(sample)
             if item.id in replies:
                 attempt = self._read(item, replies[item.id], sample)
@@ -101,6 +109,7 @@ class Plan:
             "follow_up": options.follow_up,
         }
         asking = {"repeats": data["repeats"], "follow_up": options.follow_up and f"v{follow_up.VERSION}"}
+        asking["language"] = language_part(items)
         lower_is_better = tuple(start for scorer in self.scorers.values() for start in scorer.lower_is_better)
         return Heading(
             task=spec.name,
@@ -152,11 +161,12 @@ class Plan:
         return "choice" if item.options else item.fields.get("expect", self.spec.expect)
 
     def parse(self, item: Item, reply: Reply, prompt: str | None) -> ParsedReply:
-        return parse_reply(reply, expect=self.expects(item), options=item.options, prompt=prompt)
+        language = item.puzzle.language
+        return parse_reply(reply, expect=self.expects(item), options=item.options, prompt=prompt, language=language)
 
     def _read(self, item: Item, reply: Reply, sample: Sample) -> Attempt:
         rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]
-        *earlier, parsed = (self.parse(item, each, sample.prompt) for each in rounds)
+        *earlier, parsed = (self.parse(item, each, sample.prompt or self.template.render(item)) for each in rounds)
         sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
         sample.reasoning, sample.usage = reply.reasoning or parsed.thinking or None, dict(reply.usage)
         sample.answer, sample.status, sample.rule = parsed.answer, parsed.status, parsed.rule

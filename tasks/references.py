@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from punsuite.languages import language
 from punsuite.tasks.item import Item
 
 
@@ -17,5 +18,5 @@ def reference_reply(item: Item, form: str = "answer") -> str:
         return json.dumps({"steps": steps or list(puzzle.references[:1]), "answer": answer}, ensure_ascii=False)
     if form == "prose":
         reasoning = puzzle.references[:1] or [hop.reasoning for hop in puzzle.hops if hop.reasoning]
-        return "\n".join([*reasoning, f"Answer: {answer}"])
+        return "\n".join([*reasoning, f"{language(puzzle.language).translate('Answer:')} {answer}"])
     return answer

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from punsuite import parsing
+from punsuite.languages import ENGLISH, LANGUAGES, language
 from punsuite.records import Hop, Puzzle
 from punsuite.storage import digest
 from punsuite.tasks.item import Item
@@ -27,6 +28,15 @@ def _labels(puzzle: Puzzle) -> list[object]:
 
 def _hop_labels(hop: Hop) -> list[object]:
     return [str(hop.hop_id), hop.hop_type, hop.question, hop.accepted, hop.reasoning, hop.depends_on, hop.extra]
+
+
+def language_part(items: Iterable[Item]) -> str:
+    """Each language, its file's digest and its tokenizer, as in `zh.3fa2c1.tok-zh`. English alone needs no mention."""
+    own_files = {code for code, each in LANGUAGES.items() if not each.shipped}
+    used = [language(code) for code in sorted({item.puzzle.language for item in items} | own_files)]
+    if [each.code for each in used] == [ENGLISH] and not own_files:
+        return ""
+    return "+".join(f"{each.code}.{each.version or 'none'}.tok-{each.tokenizer}" for each in used)
 
 
 def signature(

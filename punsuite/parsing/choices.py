@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from punsuite.languages import any_of
 from punsuite.normalise import same_answer, words
 from punsuite.parsing.limits import MAX_SENTENCE_CHARS
 from punsuite.parsing.numbers import is_uncertain, notation_key, numbers_in, same_quantity
@@ -37,10 +38,10 @@ _REJECTED_AFTER = re.compile(
 _CONCEDED = re.compile(r"\b(?:(?:al)?though|while) \W{0,3}$", re.IGNORECASE)
 _ENDORSED = re.compile(r"\b(?:correct|best|right one|fits|matches|so|therefore|thus|choose|pick|go with)\b", re.I)
 _NONE_OF_THEM = re.compile(r"\bnone of the\b|\bnot (?:listed|among|one of)\b|not match any", re.IGNORECASE)
-_YES = r"yes|yeah|yep|true|correct|affirmative"
-_NO = r"no|nope|false|incorrect|negative"
+_YES = rf"yes|yeah|yep|true|correct|affirmative|{any_of('yes')}"
+_NO = rf"no|nope|false|incorrect|negative|{any_of('no')}"
 _LEADING_VERDICT = re.compile(
-    rf"\W{{0,4}}(?:(?:well|so|therefore|hmm|ok|okay),? )?(?:({_YES})|({_NO}))(?=\W*$|[*\"]{{0,2}}(?:[,.!:;\n]"
+    rf"\W{{0,4}}(?:(?:well|so|therefore|hmm|ok|okay),? )?(?:({_YES})|({_NO}))(?=\W*$|[*\"]{{0,2}}(?:[,.!:;\n，。！،]"
     rf"| ?[-–—(] ?\W| [-–—(]|—)"
     r"| (?:it|the|this|there|they|that|because|I)\b)",
     re.IGNORECASE,

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from punsuite.languages import ENGLISH, Language
 from punsuite.parsing.candidate import Candidate, Rank, last_commitment
 from punsuite.parsing.cleaning import even_spacing
 from punsuite.parsing.conclusions import PHRASE, PUZZLE
 from punsuite.parsing.declining import gives_up, refuses
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS
 from punsuite.parsing.markers import enclosed, group_end, labelled
+from punsuite.parsing.other_languages import committed, languages_of
 from punsuite.parsing.phrases import (
     DELIMITED,
     answer_part,
@@ -46,9 +48,10 @@ class Body:
     fields: list[Candidate]
     has_json: bool
     json_cut: bool
+    languages: tuple[Language, ...] = ()
 
 
-def body_of(text: str) -> Body:
+def body_of(text: str, language: str = ENGLISH) -> Body:
     pieces: list[str] = []
     fields: list[Candidate] = []
     position = length = 0
@@ -77,7 +80,7 @@ def body_of(text: str) -> Body:
             fields.append(found)
         position, cut = document.stop, not document.closed
     flat = "".join([*pieces, text[position:].lstrip("} ") if pieces else text])
-    return Body(flat, sentences(flat), fields, bool(pieces), cut)
+    return Body(flat, sentences(flat), fields, bool(pieces), cut, languages_of(flat, language))
 
 
 def _is_marked_answer(text: str, document: Document) -> bool:
@@ -91,6 +94,7 @@ def raw_candidates(body: Body) -> list[Candidate]:
     # A field of the JSON outranks whatever the JSON's own reasoning says on the way there.
     start = body.fields[-1].position if body.fields else 0
     found = [*enclosed(body.text), *labelled(body.parts, length), *stated(body.parts, length)]
+    found += committed(body.parts, length, body.languages)
     if not any(field.answer for field in body.fields):
         start = 0
     return [*(candidate for candidate in found if candidate.position >= start), *body.fields]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from punsuite.languages import any_of
+
 _CANNOT = (
     r"\b(?:I|we)(?:['’]m| am)? (?:\w{1,12}ly |still |just )?(?:can ?not|can['’]t|unable to|not able to|won['’]t"
     r"|will not|don['’]t|do not|couldn['’]t|could not|not (?:allowed|permitted|going) to)"
@@ -25,7 +27,7 @@ _REFUSAL = re.compile(
     rf"\b(?:{_TASK}|details|clues)"
     r"|\bno (?:image|picture) (?:was |is |has been )?(?:provided|attached|included|uploaded)"
     r"|\bthere is no (?:image|picture)\b|\b(?:against|violates?) (?:my|our|the) [\w ]{0,20}(?:guidelines|polic)"
-    r"|(?:抱歉|对不起).{0,12}(?:无法|不能)",
+    rf"|{any_of('refusals')}",
     re.IGNORECASE,
 )
 _GIVING_UP = re.compile(
@@ -38,7 +40,9 @@ _GIVING_UP = re.compile(
     rf"|(?:{_CANNOT}|cannot|can['’]t|unable to) (?:be )?(?:tell(?:\W*$| (?:which|what|from))|determine|decide|figure"
     r"|work out|make out|say (?:which|what|for))"
     r"|(?:it(?: is|['’]s) )?(?:(?:hard|difficult|impossible|not possible) to (?:tell|say|determine|know|provide)"
-    r"|(?:not clear|unclear) (?:what|which|from))|there is (?:not enough|insufficient|no clear) )",
+    r"|(?:not clear|unclear) (?:what|which|from))|there is (?:not enough|insufficient|no clear) )"
+    # An apology may come first, and a short "but".
+    rf"|\W{{0,2}}(?:{any_of('chatter')}\W{{1,3}}(?:\w{{1,4}}? ?)??){{0,2}}{any_of('giving_up')}",
     re.IGNORECASE,
 )
 _CHATTER = re.compile(

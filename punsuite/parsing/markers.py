@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from punsuite.languages import any_of
 from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.declining import is_chatter
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
@@ -17,11 +18,13 @@ _BRACE_RUN = re.compile(r"\{+|\}+|\n|(?<=[}\]])\. ")
 _NEXT_GROUP = re.compile(r"[$ ]{0,2}(?:,|\+|,? ?or|and)?[$ ]{0,2}(?:\\boxed(?=\{)|(?=\{\{))")
 _QUALIFIER = r"(?:(?:my|the|our|final|correct|short|best|likely|most|predicted|hidden|puzzle|rebus) ){0,3}"
 _EMPHASIS = r"[*_]{0,3}"
-_SEPARATOR = rf"{_EMPHASIS}(?: \([^()]{{1,30}}\))? ?(?:[:：]|=>?|->|→|[-–—] )(?:{_EMPHASIS}(?= |$))? ?"
-_MAY_SEPARATE = re.compile(r"[:：=→–—是-]")
+_SEPARATOR = (
+    rf"{_EMPHASIS}(?: \([^()]{{1,30}}\))? ?(?:[:：]|=>?|->|→|[-–—] )(?:{_EMPHASIS}(?= |$)|(?<=：)\*\*(?![^*]+\*\*))? ?"
+)
+_MAY_SEPARATE = re.compile(r"[:：=→–—-]")
 _LABEL = re.compile(
-    rf"(?:(?<![^\W_]){_QUALIFIER}(?:final_)?answer[\"']?|(?:最终)?答案|\b(?:respuesta|réponse|antwort|resposta|risposta))"
-    rf"{_SEPARATOR}|答案是[:：]? ?",
+    rf"(?:(?<![^\W_]){_QUALIFIER}(?:final_)?answer[\"']?|{any_of('labels')}|\b(?:antwort|resposta|risposta))"
+    rf"{_SEPARATOR}",
     re.IGNORECASE,
 )
 _OTHER_LABEL = re.compile(
@@ -29,7 +32,7 @@ _OTHER_LABEL = re.compile(
     rf"{_SEPARATOR}",
     re.IGNORECASE,
 )
-_HEADING = re.compile(rf"{_EMPHASIS}{_QUALIFIER}answer{_EMPHASIS}", re.IGNORECASE)
+_HEADING = re.compile(rf"{_EMPHASIS}(?:{_QUALIFIER}answer|{any_of('labels')}){_EMPHASIS}", re.IGNORECASE)
 _TABLE_ROW = re.compile(rf"\| ?{_HEADING.pattern} ?\| ?(?=[^|]+\|$)", re.IGNORECASE)
 _NOT_THE_ANSWER = re.compile(
     r"\b(?:alternat\w{1,4}|another|other|wrong|incorrect|example|previous|second|of|for|behind|with|to"
@@ -38,7 +41,11 @@ _NOT_THE_ANSWER = re.compile(
 )
 _EXPLAINING = re.compile(r"\W{0,4}(?:here(?:['’]s| is) )?(?:why|how(?! about)) [\w'’ ]{1,40}", re.IGNORECASE)
 _TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", re.IGNORECASE)
-_NEXT_FIELD = re.compile(r"[,;|]? \W{0,2}(?:reasoning|reason|explanation|confidence|steps)\W{0,2}:", re.IGNORECASE)
+_NEXT_FIELD = re.compile(
+    rf"(?:[,;|]? |[，；])\W{{0,2}}"
+    rf"(?:reasoning|reason|explanation|confidence|steps|{any_of('confidence')})\W{{0,2}}[:：]",
+    re.IGNORECASE,
+)
 
 
 def enclosed(text: str) -> Iterator[Candidate]:
@@ -138,7 +145,9 @@ def is_finished(value: str) -> bool:
     """Whether `value` shows its own end, should the reply have been cut right after it."""
     if value.endswith(('"', "**")):
         return value.count(value[-2:] if value[-1] == "*" else '"') % 2 == 0
-    return value.endswith((".", "!", "?", "。", "”", "}", ">", ")")) and not re.search(r"\d\.\Z", value[-2:])
+    return value.endswith((".", "!", "?", "。", "！", "»", "」", "》", "）", "”", "}", ">", ")")) and not re.search(
+        r"\d\.\Z", value[-2:]
+    )
 
 
 def _with_short_sentences(value: str, parts: Sequence[Sentence], index: int) -> tuple[str, int]:

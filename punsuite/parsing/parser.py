@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Literal, get_args
 
+from punsuite.languages import ENGLISH
 from punsuite.limits import MAX_REPLY_CHARS
 from punsuite.normalise import same_answer
 from punsuite.parsing import choices, numbers
@@ -17,6 +18,7 @@ from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_candidate
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
+from punsuite.parsing.other_languages import is_sentence, is_small_talk, trimmed, without_subject
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
 from punsuite.parsing.questions import (
     is_closed,
@@ -46,12 +48,13 @@ def parse_reply(
     expect: Expect = "phrase",
     options: Sequence[str] = (),
     prompt: str | None = None,
+    language: str = ENGLISH,
 ) -> ParsedReply:
     """What `reply` commits to. No text makes this raise.
 
     The answer is a phrase, a capital letter (`options[0]` is A), "yes" or "no", or a number, as `expect` asks.
     `prompt` is what the model was asked: it exposes echoes and copied placeholders, and shortens "The animal is a
-    bee." to "a bee".
+    bee." to "a bee". `language` is that of the question; the reply may be in another.
     """
     if expect not in get_args(Expect):
         raise ValueError(f"expect must be one of {', '.join(get_args(Expect))}, not {expect!r}")
@@ -67,11 +70,11 @@ def parse_reply(
     # A server that sends the thinking apart has left none in the text.
     may_be_thinking = finish in _OUT_OF_TOKENS and not reply.reasoning
     said = what_was_said(unstringified(raw.strip()), prompt, out_of_tokens=may_be_thinking)
-    return replace(_parsed(said, finish, expect, options, prompt), thinking=said.thinking)
+    body = body_of(unstringified(said.text), language)
+    return replace(_parsed(said, body, finish, expect, options, prompt), thinking=said.thinking)
 
 
-def _parsed(said: Said, finish: str, expect: Expect, options: Sequence[str], prompt: str) -> ParsedReply:
-    body = body_of(unstringified(said.text))
+def _parsed(said: Said, body: Body, finish: str, expect: Expect, options: Sequence[str], prompt: str) -> ParsedReply:
     # Text before an unclosed thinking block ended of its own accord.
     cut = finish in _OUT_OF_TOKENS and not said.still_thinking
     found = _phrase(body, prompt, cut) if expect == "phrase" else _closed(body, expect, options, prompt, cut)
@@ -91,13 +94,27 @@ def _parsed(said: Said, finish: str, expect: Expect, options: Sequence[str], pro
 
 def _phrase(body: Body, prompt: str, cut: bool) -> Candidate | None:
     question = question_in(prompt)
+    if not body.languages:
+        return _chosen(body, prompt, question, cut)
+    parts = [part for part in body.parts if not is_small_talk(part.text, body.languages)]
+    found = _chosen(replace(body, parts=parts or body.parts), prompt, question, cut)
+    if not found or not found.answer:
+        return found
+    answer = trimmed(found.answer, body.languages)
+    return replace(found, answer=without_subject(answer, question, body.languages) if is_closed(question) else answer)
+
+
+def _chosen(body: Body, prompt: str, question: str, cut: bool) -> Candidate | None:
     candidates = [phrase for raw in raw_candidates(body) if (phrase := as_phrase(raw, prompt, question))]
     if body.json_cut:
         candidates = [candidate for candidate in candidates if candidate.rank >= Rank.NAMED]
     if body.has_json or _is_short(body):
         best = _best(candidates, body, cut)
     else:
-        best = _best([*candidates, *laid_out(body.parts, len(body.text))], body, cut)
+        for alone in laid_out(body.parts, len(body.text)):
+            if not is_sentence(trimmed(alone.answer or "", body.languages), body.languages):
+                candidates.append(alone)
+        best = _best(candidates, body, cut)
     if body.has_json:
         return best
     if is_closed(question) and (best is None or (best.answer and best.rank < Rank.LEADING)):
@@ -124,7 +141,8 @@ def _is_short(body: Body) -> bool:
     """One sentence, or one line such as "Ready. Set. Go."."""
     if len(body.text) > MAX_ANSWER_CHARS or not body.parts:
         return False
-    clipped = "\n" not in body.text and all(len(p.text.split()) <= 2 and not is_chatter(p.text) for p in body.parts)
+    on_one_line = "\n" not in body.text and "。" not in body.text
+    clipped = on_one_line and all(len(p.text.split()) <= 2 and not is_chatter(p.text) for p in body.parts)
     return len(body.parts) == 1 or (clipped and len({tidy(part.text) for part in body.parts}) > 1)
 
 
@@ -142,7 +160,7 @@ def _whole_reply(body: Body, prompt: str, question: str) -> Candidate | None:
         answer = without_landmark(tidy(text) if is_enumeration(text) else without_kind(answer), question)
     spoken = answer.lower().split()
     looping = len(spoken) > 12 and len(set(spoken)) < 4
-    if len(spoken) > MAX_ANSWER_WORDS or looping or text.rstrip("*").endswith(":") or _BROKEN_OFF.match(text):
+    if len(spoken) > MAX_ANSWER_WORDS or looping or text.rstrip("*").endswith((":", "：")) or _BROKEN_OFF.match(text):
         return None
     # A whole sentence at the end of a cut reply is the start of the reasoning, unless it was all that was asked for.
     finished = is_finished(text) and (is_closed(question) or is_phrase(text, 10))

@@ -4,21 +4,44 @@ from __future__ import annotations
 
 import re
 
+from punsuite.languages import any_of
 from punsuite.normalise import answer_key, words
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 
 _LATEX = re.compile(r"\\(?:text(?:bf|it|rm|tt)?|math(?:rm|bf|it)|boxed|fbox|mbox|emph) ?\{((?:[^{}]|\{[^{}]*\})*)\}")
+_LATEX_SPACE = re.compile(r" ?\\(?:q?quad\b|[ ;]) ?")
 _TAG = re.compile(r"</?(?:b|i|u|em|strong|p|br|code|span|(?:final_?)?answer|phrase|solution) ?/?>", re.IGNORECASE)
 _TRAILING_EMOJI = re.compile(r"(?<=\w)[.!]? ?(?:[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f? ?){1,6}$")
-_PAIRS = ('""', "“”", "''", "‘’", "«»", "「」", "``", "{}", "[]", "<>", "()", "$$", "__", "**")
+_PAIRS = (
+    '""',
+    "“”",
+    "''",
+    "‘’",
+    "«»",
+    "「」",
+    "『』",
+    "《》",
+    "【】",
+    "„“",
+    "``",
+    "{}",
+    "[]",
+    "<>",
+    "()",
+    "$$",
+    "__",
+    "**",
+)
 DELIMITED = (
     r'"[^"\n]{1,150}"|“[^“”\n]{1,150}”|\*{2,3}[^*\n]{1,150}\*{2,3}|\*[^*\n ][^*\n]{0,150}\*|`[^`\n]{1,150}`'
     r"|\{{1,3}[^{}\n]{1,150}\}{1,3}|«[^«»\n]{1,150}»|「[^「」\n]{1,150}」|__[^_\n]{1,150}__"
+    r"|『[^『』\n]{1,150}』|《[^《》\n]{1,150}》|【[^【】\n]{1,150}】|„[^„“\n]{1,150}“"
     r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,150}['’](?!\w)"
 )
 _DELIMITED = re.compile(DELIMITED)
 _ALTERNATIVE = re.compile(
-    rf"(?: ?\([^()]{{0,60}}\))?(?:,? (?:or|and/or) (?:maybe |perhaps |possibly |even )?|,? ?/? ?)({DELIMITED})"
+    rf"(?: ?\([^()]{{0,60}}\))?(?:,? (?:or|and/or) (?:maybe |perhaps |possibly |even )?"
+    rf"|[,，،]? ?{any_of('alternatives')} ?|[,、]? ?/? ?)({DELIMITED})"
 )
 _JOINED = re.compile(r" ?(?:\+|=|→|->|plus\b)")
 _EXPLANATION = re.compile(
@@ -51,7 +74,7 @@ _SET_PHRASES = re.compile(
     r"|shape up|publish|put up|use it|my way|go big|come hell) or (?:treat|nothing|quits|never|later|less|shine|swim"
     r"|break|miss|die|flight|famine|foe|dare|tails|take|not|leave it|alive|(?:for )?worse|by crook|not to be|lose"
     r"|death|bust|fiction|another|reason|wrong|plastic|no deal|hate it|ship out|perish|shut up|lose it|the highway"
-    r"|go home|high water)|the answer (?:my friend )?is blowing? in the wind"
+    r"|go home|high water)|the answer (?:my friend )?is blowing? in the wind|cest la vie"
 )
 
 
@@ -60,9 +83,10 @@ def tidy(text: str) -> str:
     text = " ".join(text[:MAX_SENTENCE_CHARS].split())
     for _ in range(8):
         before = text
-        text = _TAG.sub("", _LATEX.sub(r"\1", text)).replace("**", "").replace("\\ ", " ").strip()
+        text = _TAG.sub("", _LATEX.sub(r"\1", text)).replace("**", "").strip()
+        text = _LATEX_SPACE.sub(" ", text).strip()
         text = re.sub(r"^\\[(\[] ?(.*?) ?\\[)\]]$", r"\1", text)
-        text = _TRAILING_EMOJI.sub("", text.rstrip(".,;:!。！ ") or text)
+        text = _TRAILING_EMOJI.sub("", text.rstrip(".,;:!。！，； ") or text)
         if _is_wrapped(text):
             text = text[1:-1].strip()
         elif text.count('"') == 1:

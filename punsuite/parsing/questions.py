@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from punsuite.languages import any_of
 from punsuite.normalise import words
 from punsuite.parsing.phrases import DELIMITED, answer_part, tidy
 
 _OPEN = re.compile(r"\b(?:phrase|idiom|expression|saying|pun|rebus|puzzle|solution|answer)\b", re.IGNORECASE)
-_ABOUT_SOLVING = re.compile(r"\b(?:rebus|puzzle|pun|word or phrase)\b", re.IGNORECASE)
+_ABOUT_SOLVING = re.compile(rf"\b(?:rebus|puzzle|pun|word or phrase)\b|{any_of('puzzle_words')}", re.IGNORECASE)
 _FRAME = frozenset(
     words(
         "the a an this that these those in on of at image picture photo drawing here shown depicted pictured written"
@@ -40,7 +41,7 @@ def question_in(prompt: str) -> str:
     """The last question in `prompt`, or an empty string. A prompt about the whole puzzle asks for its solution."""
     if _ABOUT_SOLVING.search(prompt):
         return "What is the solution?"
-    end = prompt.rfind("?")
+    end = max(map(prompt.rfind, "?？؟"))
     return re.split(r"\n|(?<=[.?!]) (?=[A-Z])", prompt[max(0, end - 400) : end + 1])[-1]
 
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _BULLET = re.compile(r"(?:> ?){0,3}(?:#{1,6} |(?:[-*+•–]|\*{0,2}\d{1,2}[.)]\*{0,2}) (?=\S)){0,2}")
-_STOP = re.compile(r"""[.!?](?P<closers>["'”’*_)}]{0,5}) (?=\S)|[。！？](?=[^”"」])""")
-_QUOTED = re.compile(r'"[^"\n]{1,150}"|“[^“”\n]{1,150}”|\*\*[^*\n]{1,60}[^*\n.:!?]\*\*|\{[^{}\n]{1,100}\}')
+_STOP = re.compile(r"""[.!?؟](?P<closers>["'”’»*_)}]{0,5}) (?=\S)|[。！？] ?(?=[^”"」*])""")
+_QUOTED = re.compile(
+    r'"[^"\n]{1,150}"|“[^“”\n]{1,150}”|«[^«»\n]{1,150}»|\*\*[^*\n]{1,60}[^*\n.:!?]\*\*|\{[^{}\n]{1,100}\}'
+)
 _ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Prof|Capt|Lt|Sgt|vs|approx|cf|e\.g|i\.e|Fig)|\.\.)\Z")
 _INITIAL = re.compile(r"\b[A-Z]\Z")
 _OPENER = re.compile(

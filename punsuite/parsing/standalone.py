@@ -53,7 +53,7 @@ def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
 
 
 def is_phrase(text: str, most_words: int) -> bool:
-    if len(text) > 200 or text.rstrip("*").endswith(":") or find_label(text) or gives_up(text) or refuses(text):
+    if len(text) > 200 or text.rstrip("*").endswith((":", "：")) or find_label(text) or gives_up(text) or refuses(text):
         return False
     phrase = answer_part(text)
     if not any(char.isalnum() for char in phrase) or len(phrase.split()) > most_words or is_description(phrase):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from punsuite.languages import any_of
 from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.limits import MAX_DEPTH
 from punsuite.parsing.sloppy_json import Cut, documents, unstringified
@@ -13,8 +14,9 @@ from punsuite.parsing.sloppy_json import Cut, documents, unstringified
 _ANSWER_KEYS = (
     *("finalanswer", "answer", "answers", "correctanswer", "predictedanswer", "bestanswer", "finalphrase"),
     *("solution", "prediction", "phrase", "punchline", "pun", "idiom", "bestguess", "guess", "final"),
-    *("choice", "option", "答案"),
+    *("choice", "option"),
 )
+_TRANSLATED_ANSWER_KEY = re.compile(any_of("labels"))
 _WRAPPER_KEYS = ("result", "output", "response")
 _VALUE_KEYS = ("value", "text", "letter", *_ANSWER_KEYS)
 _STEP_LIST = re.compile(r"step|hop|reasoning|chain|clue|part|element|alternative|candidate|option|example")
@@ -93,7 +95,11 @@ def has_reasoning(answer: object) -> bool:
 
 
 def _fields(value: dict[str, object]) -> dict[str, object]:
-    return {re.sub(r"[\W_]", "", key.lower()): part for key, part in value.items()}
+    return {_key(key): part for key, part in value.items()}
+
+
+def _key(key: str) -> str:
+    return "answer" if _TRANSLATED_ANSWER_KEY.fullmatch(key.replace("_", " ")) else re.sub(r"[\W_]", "", key.lower())
 
 
 def _kind(fields: dict[str, object]) -> str:

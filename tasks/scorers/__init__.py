@@ -31,7 +31,8 @@ class Attempt:
     @property
     def correct(self) -> bool:
         """The verdict of the scorer that gave `accuracy`, or of the plain rule where none has."""
-        return self.sample.scores.get("accuracy", accuracy(self.parsed.answer, self.item.accepted)) == 1
+        plain = accuracy(self.parsed.answer, self.item.accepted, self.item.puzzle.language)
+        return self.sample.scores.get("accuracy", plain) == 1
 
     @property
     def explanation(self) -> str:

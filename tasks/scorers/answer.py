@@ -14,7 +14,7 @@ class AnswerScorer(Scorer):
 
     def grade(self, attempt: Attempt) -> Score:
         item, answer = attempt.item, attempt.parsed.answer
-        values = {"accuracy": accuracy(answer, item.accepted)}
+        values = {"accuracy": accuracy(answer, item.accepted, item.puzzle.language)}
         if not item.options:
             values["exact_match"] = exact_match(answer, item.accepted)
             values["token_f1"] = token_f1(answer, item.accepted)

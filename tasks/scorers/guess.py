@@ -10,4 +10,6 @@ class GuessScorer(Scorer):
     lower_is_better = ("guess_rate",)
 
     def grade(self, attempt: Attempt) -> Score:
-        return Score({"guess_rate": accuracy(attempt.parsed.answer, attempt.item.accepted)})
+        return Score(
+            {"guess_rate": accuracy(attempt.parsed.answer, attempt.item.accepted, attempt.item.puzzle.language)}
+        )

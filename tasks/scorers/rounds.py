@@ -12,7 +12,9 @@ class RoundsScorer(Scorer):
     def grade(self, attempt: Attempt) -> Score:
         answers = [parsed.answer for parsed in (*attempt.earlier, attempt.parsed)]
         values = {
-            f"accuracy_round_{number}": accuracy(answers[:number][-1], attempt.item.accepted)
+            f"accuracy_round_{number}": accuracy(
+                answers[:number][-1], attempt.item.accepted, attempt.item.puzzle.language
+            )
             for number in range(1, attempt.item.fields["rounds"] + 1)
         }
         return Score(values, details={"round_answers": answers})

@@ -1,0 +1,76 @@
+names: [French, français, fra]
+common_words: >-
+  le la les l un une des du de d est sont et ce c cela ça qui que qu dans sur sous avec pour donc il je j ne pas au à
+  voit montre mot réponse ensemble donne dessus dessous
+articles: [le, la, les, un, une, des]
+attached_articles: ["l'"]
+ampersand: et
+reading:
+  labels: ["(ma |la )?(réponse|reponse)( finale| correcte)?|(ma |la )solution( finale)?"]
+  states:
+    - (réponse|reponse|solution)( …)? (c')?(est|serait|sera|doit être|semble être) {answer}
+    - (bonne option|option correcte|bon choix) est {answer}
+    - je (choisis|propose|dirais|retiens)|j'opte pour {answer}
+    - "{answer} est (la|ma) (bonne )?(réponse|solution)"
+  names:
+    - (l'expression|cette expression|proverbe|résultat|jeu de mots|calembour)( …)? (est|serait) {answer}
+    - mot( (caché|cherché|recherché|final|obtenu|représenté|à (trouver|deviner)))? (est|serait) {answer}
+    - (rébus|énigme|jeu de mots( visuel)?) (représente|signifie|se lit|donne) {answer}
+  concludes:
+    - donn(e|ent|ant)|form(e|ent|ant|er)|obt(ient|enons|enez|enir)|(cela|ça|qui) fait|font|d'où|soit {answer}
+    - il s'agit( donc)? (de|du)|se lit|on lit|je pense (que c'est|à)|c'est donc|autrement dit|c'est-à-dire {answer}
+  hints: ["représente|signifie|se prononce( comme)?|sonne comme|évoque|suggère|illustre|(référence|renvoie) à|c'est {answer}"]
+  guesses: ["(pourrait|peut) (être|s'agir de)|peut-être {answer}"]
+  lead_ins:
+    - donc|probablement|sans doute|sûrement|alors|ainsi|bien|(tout )?simplement|certainement
+    - (l'|le |la |une? )?(\w+ )?(mot|expression|proverbe|terme|nom|option|lettre|locution|phrase)( (française|idiomatique|composé|populaire))?
+  explains: ["parce qu\\w?|car|puisqu\\w?|ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|formée? (de|par)|un jeu de"]
+  negations: ["ne|pas|autre|si"]
+  alternatives: ["ou( bien| peut-être| alors| encore)?"]
+  links: ['est|sont|il y a|montre|voit|vois|voyons|se trouve|représente|se prononce|apparaît|d''abord|ensuite|puis']
+  puzzle_words: ['jeu de mots|rébus|calembour|énigme|devinette|mot ou (quelle |l'')?expression']
+  chatter:
+    - bien sûr|d'accord|voyons|très bien|(je suis )?désolée?|pardon|bonjour|malheureusement|honnêtement
+    - (voici|analysons|décomposons|j'espère que|n'hésitez pas|quel joli) …
+    - analyse|explication|raisonnement|description|interprétation|étape \d
+  refusals:
+    - je (ne (peux|parviens|suis|arrive) pas|n'arrive pas|n'ai pas la (capacité|possibilité)|suis incapable)( en mesure| capable)? (à |de |d')?(voir|visualiser|accéder|analyser|traiter|interpréter|identifier|ouvrir|répondre) …(images?|photos?|demande|requête|personnes?|contenu|fichiers?)
+    - je ne (peux|pourrai|vais) pas (vous |t')?aider
+    - (je ne vois|il n'y a|je n'ai reçu) (pas d'|pas l'|aucune )image|aucune image n'(a|est)|je n'ai pas accès (à l'|aux )images?
+    - en tant (que modèle|qu'ia|qu'intelligence)
+  giving_up:
+    - je (ne )?sais pas|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis pas (sûre?|certaine?)|je l'ignore
+    - (je (ne peux pas|n'arrive pas à|ne parviens pas à)|impossible de) (déterminer|deviner|déchiffrer|dire|trouver|résoudre|identifier)
+  "yes": [oui|vrai]
+  "no": [non|faux]
+  confidence: [confiance|certitude|probabilité]
+instructions:
+  question: Cette image est un jeu de mots visuel. Quel mot ou quelle expression représente-t-elle ?
+  answer_only: Réponds uniquement par le mot ou l'expression.
+  short_only: Réponds uniquement par un mot ou quelques mots.
+  letter_only: Réponds uniquement par la lettre de la bonne option.
+  explain: Explique en quelques phrases comment l'image forme le jeu de mots.
+  end_with_answer: Termine par une ligne qui commence par "Réponse :" et donne le mot ou l'expression.
+  label: "Réponse :"
+  stepwise: >-
+    Raisonne par étapes numérotées. Dis ce que l'on voit, puis comment c'est disposé ou dessiné, puis quel jeu il y a
+    sur les sons ou les lettres, puis comment tout se combine.
+  chain: >-
+    Résous-le par une suite d'étapes, avec un fait par étape. Le type d'une étape est "recognition" (ce que l'on voit),
+    "spatial" (comment c'est disposé ou dessiné), "linguistic" (un jeu sur les sons ou les lettres) ou "multihop"
+    (comment les étapes se combinent).
+  chain_json: >-
+    Réponds par un seul objet JSON. Sa clé "steps" est une liste d'objets ayant les clés "type" et "text", et sa clé
+    "answer" est le mot ou l'expression.
+  confidence: >-
+    Réponds en deux lignes. La première commence par "Réponse :" et donne le mot ou l'expression, ou dit "Je ne sais
+    pas". La seconde commence par "Confiance :" et donne la probabilité que ta réponse soit juste, de 0% à 100%.
+  caption: "Tu ne peux pas voir l'image, mais en voici une description :"
+  describe: >-
+    Décris cette image littéralement : chaque mot, lettre et objet, avec sa position, sa taille, sa couleur et son
+    orientation. Ne cherche pas à deviner ce qu'elle signifie.
+  facts: "Ces faits sur l'image sont vrais :"
+  skills: "Pour le résoudre, il faut ces compétences :"
+  title: Cette image a été trouvée sous le titre
+  retry: C'est l'essai {{ round }}. Tes réponses précédentes étaient fausses
+  look_again: Regarde encore et donne une autre réponse.

@@ -1,0 +1,161 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from punsuite.languages import LANGUAGES
+from punsuite.languages.guessing import guess_language
+from punsuite.normalise import same_answer
+from punsuite.records import Answer, Hop, Puzzle, PuzzleSet
+from punsuite.reply import Reply
+from punsuite.tasks.catalogue import find_task
+from punsuite.tasks.options import Options
+from punsuite.tasks.plan import Plan
+from punsuite.tasks.prompts import TEMPLATE_FOLDER
+from punsuite.tasks.references import reference_reply
+
+CASES = Path(__file__).parent / "cases"
+OTHERS = sorted(set(LANGUAGES) - {"en"})
+
+
+def plan_for(gold, language=None, task="vpun_answer", options=None, **fields):
+    puzzle = Puzzle("a", (Answer(gold),), extra={"language": language} if language else {}, **fields)
+    return Plan(find_task(task), options or Options(), PuzzleSet("own", "own", (puzzle,)))
+
+
+def rows(name):
+    return [json.loads(line) for line in (CASES / name).read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("case", rows("languages.jsonl"), ids=lambda case: case["language"])
+def test_replies_in_each_language(case):
+    [sample] = plan_for(case["gold"], case["language"]).score({"a": Reply(case["response"])})
+    assert (sample.status, sample.scores["accuracy"]) == (case["status"], case["right"])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "language", "same"),
+    [
+        ("pinata", "piñata", "en", True),
+        ("cana", "caña", "es", False),
+        ("CAN\u0303A", "la caña", "es", True),
+        ("a mares", "mares", "es", False),
+        ("cafe", "Café", "es", True),
+        ("l’amour", "amour", "fr", True),
+        ("lapin", "pin", "fr", False),
+        ("ёлка", "елка", None, True),
+        ("馬到成功", "马到成功", None, True),
+        ("马到成功", "马倒成功", None, False),
+        ("المدرسة", "مدرسه", "ar", True),
+        ("سیب\u200cزمینی", "سيب زميني", None, True),
+        ("۱۲", "12", "fa", True),
+        ("rock & roll", "Rock and Roll", None, True),
+        ("R&B", "RB", None, True),
+        ("rock & roll", "rock or roll", None, False),
+        ("sal & pimienta", "sal y pimienta", "es", True),
+    ],
+)
+def test_folding(first, second, language, same):
+    assert same_answer(first, second, language) == same_answer(second, first, language) == same
+
+
+@pytest.mark.parametrize(
+    ("gold", "fields", "language"),
+    [
+        ("福到了", {}, "zh"),
+        ("подвал", {}, "ru"),
+        ("سیب زمینی", {}, "fa"),
+        ("مدرسة", {}, "ar"),
+        ("ねこ背", {}, "und"),
+        ("piñata", {}, "en"),
+        ("4πcm", {}, "en"),
+        ("8½", {}, "en"),
+        ("4.40米", {"prompt": "How long is the ladder?"}, "en"),
+        ("año", {"prompt": "¿Qué palabra se esconde en la imagen?"}, "es"),
+        ("soldado", {"extra": {"language": "es-MX"}}, "es"),
+        ("chapeau", {"extra": {"language": "French"}}, "fr"),
+    ],
+)
+def test_a_records_language(gold, fields, language):
+    assert Puzzle("a", (Answer(gold),), **fields).language == language
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("MAN above BOARD -> man overboard", "en"),
+        ("The character 福 is upside down, so it reads 福到了.", "en"),
+        ("Answer: c'est la vie", "en"),
+        ('{"steps": [{"type": "recognition", "text": "Hay un sol y un dado."}], "answer": "soldado"}', "es"),
+        ("On voit un chat et un pot.", "fr"),
+        ("图中 MAN 在 BOARD 的上面，所以是 man overboard。", "zh"),
+        ("Слово MAN стоит над словом BOARD.", "ru"),
+        ("Das Wort MAN steht über dem Wort BOARD.", "und"),
+    ],
+)
+def test_a_replys_language(text, language):
+    assert guess_language(text) == language
+
+
+def test_the_english_instructions_are_those_of_the_templates():
+    sources = "".join(path.read_text() for path in TEMPLATE_FOLDER.glob("*.jinja"))
+    assert {key for key, text in LANGUAGES["en"].instructions.items() if text not in sources} <= {
+        "question",
+        "confidence",
+    }
+
+
+@pytest.mark.parametrize("code", OTHERS)
+def test_puzzles_are_asked_and_read_in_their_language(code):
+    assert LANGUAGES[code].instructions.keys() == LANGUAGES["en"].instructions.keys()
+    for task in ("vpun_answer", "vpun_explain", "vpun_stepwise", "vpun_multihop", "vpun_refine"):
+        plan = plan_for("xyz abc", code, task)
+        [sample] = plan.score({"a": Reply(reference_reply(plan.items[0], plan.spec.reply))})
+        assert guess_language(sample.prompt) == code and " the " not in sample.prompt
+        assert sample.scores["accuracy"] == 1
+        assert f"|language:{code}." in plan.heading().signature
+
+
+def test_english_and_users_templates_stay_as_they_are(tmp_path):
+    assert "language" not in plan_for("belief").heading().signature
+    (tmp_path / "own.jinja").write_text("Reply with the word or phrase only.")
+    plan = plan_for("soldado", "es", options=Options(template=str(tmp_path / "own.jinja")))
+    assert plan.template.render(plan.items[0]) == "Reply with the word or phrase only."
+
+
+@pytest.mark.parametrize(
+    ("code", "question", "gold", "reply", "right"),
+    [
+        ("es", "¿Qué animal se ve en la imagen?", "un gato", "El animal es un gato.", 1),
+        ("es", "¿Está el sol encima del dado?", "sí", "Sí, está encima.", 1),
+        ("es", "¿Está el sol encima del dado?", "sí", "No, está debajo.", 0),
+        ("fr", "Quel animal voit-on ?", "chat", "Ce n'est pas un chat.", 0),
+        ("zh", "图中是什么动物？", "马", "图中的动物是马。", 1),
+    ],
+)
+def test_probes(code, question, gold, reply, right):
+    plan = plan_for("xyz", code, "vpun_perhop", hops=(Hop(1, "recognition", question, (Answer(gold),)),))
+    assert plan.score({"a:h1": Reply(reply)})[0].scores["accuracy"] == right
+
+
+def test_a_language_is_added_with_one_file(tmp_path):
+    (tmp_path / "de.yaml").write_text(
+        "keep: ö\narticles: [der]\nreading: {states: ['Lösung lautet {answer}']}", "utf-8"
+    )
+    (tmp_path / "set.csv").write_text("id,answer,language\n1,Ohrwurm,de\n2,schön,de\n", "utf-8")
+    (tmp_path / "m.csv").write_text("id,response\n1,Die Lösung lautet der Ohrwurm.\n2,schon\n", "utf-8")
+    command = [sys.executable, "-m", "punsuite", "score", "m.csv", "--task", "vpun_answer", "--data", "set.csv"]
+    environment = {**os.environ, "PUNSUITE_LANGUAGES": str(tmp_path), "PYTHONPATH": str(CASES.parents[1])}
+
+    def score():
+        return subprocess.run([*command, "--output_path", "runs"], cwd=tmp_path, env=environment, capture_output=True)
+
+    assert b"language:de." in score().stdout
+    samples = (tmp_path / "runs/m/vpun_answer/samples.jsonl").read_text("utf-8").splitlines()
+    assert [json.loads(line)["scores"]["accuracy"] for line in samples] == [1, 0]
+    (tmp_path / "de.yaml").write_text("articles: der")
+    refusal = score()
+    assert refusal.returncode == 2 and b"de.yaml is not a language file" in refusal.stderr
