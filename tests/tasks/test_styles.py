@@ -148,7 +148,7 @@ def test_a_metric_that_the_data_cannot_support_is_absent_not_zero(cases):
     plan = make_plan("vpun_multihop", Options(data=str(cases / "own-set" / "answers-excel.csv")))
     samples = plan.score({item.id: Reply(json.dumps({"answer": item.accepted[0]})) for item in plan.items})
     summary = plan.summarise(samples, "model")
-    assert set(summary.metrics) == {"accuracy", "exact_match", "token_f1"}
+    assert set(summary.metrics) == {"accuracy", "accuracy_lenient", "exact_match", "token_f1"}
     assert {"hop_score", "bleu"} <= set(summary.absent)
 
 
