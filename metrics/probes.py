@@ -1,4 +1,4 @@
-"""Whether a reply answers one closed question about a hop.
+"""Whether a reply answers one closed question about a hop, by rules.
 
 A probe asks about seeing, not about wording, so "a cartoon bee" is a bee. Were it wrong, talkative models would seem to
 solve puns by luck.
@@ -10,7 +10,8 @@ import re
 from collections.abc import Sequence
 
 from punsuite.metrics.answers import accuracy
-from punsuite.metrics.hops import Explanation, make_matcher
+from punsuite.metrics.hops.findings import Explanation, Probe
+from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.normalise import number_key, words
 from punsuite.records import Hop, Puzzle
 
@@ -50,6 +51,10 @@ def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle
     return any(_says(answer, form, hop) for form in accepted)
 
 
+def right_by_rules(probe: Probe) -> bool:
+    return probe_is_right(probe.answer, probe.accepted, probe.hop, probe.puzzle, probe.sentence)
+
+
 def _says(answer: str, form: str, hop: Hop) -> bool:
     if number_key(answer) and number_key(form):
         return False
@@ -74,5 +79,5 @@ def _says(answer: str, form: str, hop: Hop) -> bool:
 
 
 def _states(sentence: str, hop: Hop, puzzle: Puzzle) -> bool:
-    [findings] = make_matcher({}).match([Explanation(puzzle, (sentence,))])
+    [findings] = RulesMatcher().match([Explanation(puzzle, (sentence,))])
     return findings is not None and findings[puzzle.hops.index(hop)].verdict == "present"

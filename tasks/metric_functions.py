@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from punsuite.errors import InputError
 from punsuite.records import Answer, Puzzle, PuzzleSet
@@ -21,6 +21,9 @@ from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.scorers import Attempt, scorer_class
 
+if TYPE_CHECKING:
+    from punsuite.tasks.plan import Plan
+
 MetricFunction = Callable[..., float | None]
 
 
@@ -29,19 +32,23 @@ def mean_of_scored(values: Sequence[float | None]) -> float | None:
     return sum(scored) / len(scored) if scored else None
 
 
+def numbered_plan(task: str, scorers: tuple[str, ...], settings: Mapping[str, Any], puzzles: Sequence[Puzzle]) -> Plan:
+    """`task` with other scorers, on puzzles that may repeat: each takes its place in the list as its id."""
+    # Every lmms-eval run imports this module, and most have no use for ours.
+    from punsuite.tasks.plan import Plan
+
+    numbered = tuple(replace(puzzle, id=str(number)) for number, puzzle in enumerate(puzzles))
+    options = Options(metric_args={key: str(value) for key, value in settings.items() if value is not None})
+    return Plan(replace(find_task(task), scorers=scorers), options, PuzzleSet("the references", "", numbered))
+
+
 def score_records(
     scorer: str, settings: Mapping[str, Any], puzzles: Sequence[Puzzle], replies: Sequence[Reply]
 ) -> list[Sample]:
     """Each raw reply to its puzzle, scored as a run of `vpun_explain` with `answer` and this scorer would score it."""
-    from punsuite.tasks.plan import Plan
-
-    numbered = [replace(puzzle, id=f"item{number}") for number, puzzle in enumerate(puzzles)]
-    spec = replace(find_task("vpun_explain"), scorers=("answer", scorer))
-    options = Options(metric_args={key: str(value) for key, value in settings.items() if value is not None})
-    plan = Plan(spec, options, PuzzleSet("the references", "", tuple(numbered)))
-    samples = plan.score({puzzle.id: reply for puzzle, reply in zip(numbered, replies, strict=True)})
-    by_id = {sample.id: sample for sample in samples}
-    return [by_id[puzzle.id] for puzzle in numbered]
+    plan = numbered_plan("vpun_explain", ("answer", scorer), settings, puzzles)
+    samples = plan.score({str(number): reply for number, reply in enumerate(replies)})
+    return sorted(samples, key=lambda sample: int(sample.id))
 
 
 def _against_texts(score: Callable[[str, list[str]], float]) -> MetricFunction:

@@ -2,7 +2,7 @@
 
 from punsuite.metrics.hops.chain import OUTCOME_METRICS, ChainScore, score_chain
 from punsuite.metrics.hops.explanations import read_explanation
-from punsuite.metrics.hops.findings import Explanation, Finding, Matcher
+from punsuite.metrics.hops.findings import Explanation, Finding, HopFinding, Matcher, Probe
 from punsuite.metrics.hops.matchers import MATCHER_SETTINGS, MATCHERS, make_matcher
 
 __all__ = [
@@ -12,7 +12,9 @@ __all__ = [
     "ChainScore",
     "Explanation",
     "Finding",
+    "HopFinding",
     "Matcher",
+    "Probe",
     "make_matcher",
     "read_explanation",
     "score_chain",

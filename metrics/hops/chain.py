@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from punsuite.metrics.hops.findings import Explanation, Finding
+from punsuite.metrics.hops.findings import Explanation, HopFinding
 from punsuite.normalise import same_answer
 from punsuite.records import Hop
 from punsuite.results import OUTCOMES
@@ -61,7 +61,7 @@ def _ancestors(needs: Sequence[set[int]]) -> list[set[int]]:
     return [found - {place} for place, found in enumerate(closed)]
 
 
-def _places(findings: Sequence[Finding], ancestors: Sequence[set[int]]) -> dict[int, int]:
+def _places(findings: Sequence[HopFinding], ancestors: Sequence[set[int]]) -> dict[int, int]:
     """The step at which each present hop is taken.
 
     A step devoted to the hop counts before one that states it in passing or together with a hop that rests on it.
@@ -109,21 +109,26 @@ def _of_expected_category(hop: Hop, step: int | None, labels: Sequence[str | Non
     return step is not None and (step >= len(labels) or labels[step] in (None, hop.hop_type))
 
 
-def _concluded(explanation: Explanation, findings: Sequence[Finding]) -> list[Finding]:
+def _concluded(explanation: Explanation, findings: Sequence[HopFinding]) -> list[HopFinding]:
     """Giving the answer is the combining step, once all that it rests on is stated. It counts as the last step."""
     hops, settled = explanation.puzzle.hops, list(findings)
     for place, (hop, needs) in enumerate(zip(hops, prerequisites(hops), strict=True)):
         gives = any(same_answer(form, right) for form in hop.accepted for right in explanation.puzzle.accepted)
         grounded = bool(needs) and all(settled[other].verdict == "present" for other in needs)
         if hop.hop_type == "multihop" and gives and grounded and settled[place].verdict == "missing":
-            settled[place] = Finding("present", (len(explanation.steps),))
+            settled[place] = HopFinding("present", (len(explanation.steps),))
     return settled
 
 
-def score_chain(explanation: Explanation, findings: Sequence[Finding], *, correct: bool) -> ChainScore:
-    """The scores of one explanation of a puzzle that has hops. `correct` says whether its answer was right."""
+def score_chain(
+    explanation: Explanation, findings: Sequence[HopFinding], *, correct: bool, answer_concludes: bool = True
+) -> ChainScore:
+    """The scores of one explanation of a puzzle that has hops. `correct` says whether its answer was right.
+
+    `answer_concludes` is for a matcher that misses most derivations: a right answer then stands in for one.
+    """
     hops = explanation.puzzle.hops
-    findings = _concluded(explanation, findings) if correct else findings
+    findings = _concluded(explanation, findings) if correct and answer_concludes else findings
     verdicts = [finding.verdict for finding in findings]
     present = [verdict == "present" for verdict in verdicts]
     outcome = _outcome(correct, verdicts)

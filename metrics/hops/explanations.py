@@ -1,14 +1,15 @@
-"""A parsed reply as an explanation, with the types that it gave its own steps."""
+"""A parsed reply as a grader takes it: an explanation, with the types that it gave its own steps, or a probe."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from punsuite.metrics.hops.findings import Explanation
+from punsuite.metrics.hops.findings import Explanation, Probe
 from punsuite.normalise import same_answer, words
 from punsuite.parsing import extract_json, parse_reply, split_steps
-from punsuite.records import Puzzle
+from punsuite.parsing.cleaning import even_spacing, what_was_said
+from punsuite.records import Hop, Puzzle
 from punsuite.reply import ParsedReply
 
 _TYPE_KEYS = ("type", "hop type", "step type", "category", "kind")
@@ -75,3 +76,9 @@ def read_explanation(puzzle: Puzzle, response: str, parsed: ParsedReply | None =
     parsed = parsed or parse_reply(response)
     steps = _steps(puzzle, response, parsed)
     return Explanation(puzzle, steps, parsed.answer, _labels(response, steps))
+
+
+def read_probe(puzzle: Puzzle, hop: Hop, response: str, parsed: ParsedReply | None = None, prompt: str = "") -> Probe:
+    parsed = parsed or parse_reply(response)
+    text = what_was_said(response, even_spacing(prompt)).text
+    return Probe(puzzle, hop, hop.accepted, text, parsed.answer, parsed.steps[0] if len(parsed.steps) == 1 else "")

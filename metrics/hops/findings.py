@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
 
 from punsuite.normalise import words
 from punsuite.records import Hop, Puzzle
+from punsuite.storage import digest
 
 Verdict = Literal["present", "missing", "contradicted"]
 
@@ -26,7 +28,7 @@ class Explanation:
 
 
 @dataclass(frozen=True)
-class Finding:
+class HopFinding:
     """One hop in one explanation.
 
     `steps` are the indices of the sentences that bear out the verdict. `passing` are those among them that state the
@@ -38,16 +40,44 @@ class Finding:
     passing: tuple[int, ...] = ()
 
 
-MISSING = Finding("missing")
+Finding = HopFinding
+MISSING = HopFinding("missing")
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A reply to one hop's question. `text` is all that it said, and `answer` what the parser read out of it.
+
+    `sentence` is its reasoning, where that is a single sentence.
+    """
+
+    puzzle: Puzzle
+    hop: Hop
+    accepted: tuple[str, ...]
+    text: str
+    answer: str | None
+    sentence: str = ""
 
 
 class Matcher(Protocol):
+    """A grader of hops, built from the `--metric_args` mapping.
+
+    It may also have `check(probes)`, giving for each `Probe` whether it is right, or None where it failed; without
+    that, the rules grade probes. With `english_only = True` it is given no reply or puzzle in another language.
+    """
+
     @property
     def identity(self) -> Mapping[str, object]:
         """Whatever changes its verdicts, for the signature."""
 
-    def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
+    def match(self, explanations: Sequence[Explanation]) -> list[list[HopFinding] | None]:
         """For each explanation, a finding for each of its puzzle's hops; or None where the matcher failed."""
+
+
+def rules_digest() -> str:
+    """Of the rules' source, so that a word added to their vocabulary changes the signature."""
+    files = sorted(Path(__file__).with_name("rules").rglob("*.py"), key=Path.as_posix)
+    return digest([path.read_text(encoding="utf-8") for path in files])
 
 
 def statement(hop: Hop) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from punsuite.metrics.hops.findings import MISSING, Explanation, Finding, likeness, statement
+from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, likeness, rules_digest, statement
 from punsuite.metrics.hops.rules import assertions
 from punsuite.metrics.pretrained import Nli, NliScores, require_model
 
@@ -16,18 +16,18 @@ _LIKELY = 0.5
 _SAME_TOPIC = 0.6
 
 
-def _finding(reference: str, steps: Mapping[int, str], scores: Mapping[tuple[str, str], NliScores]) -> Finding:
+def _finding(reference: str, steps: Mapping[int, str], scores: Mapping[tuple[str, str], NliScores]) -> HopFinding:
     entailing = [place for place, step in steps.items() if scores[step, reference].entailment > _LIKELY]
     if entailing:
         best = max(likeness(steps[place], reference) for place in entailing)
         passing = (place for place in entailing if likeness(steps[place], reference) < best)
-        return Finding("present", tuple(entailing), tuple(passing))
+        return HopFinding("present", tuple(entailing), tuple(passing))
     against = tuple(
         place
         for place, step in steps.items()
         if scores[step, reference].contradiction > _LIKELY and likeness(step, reference) >= _SAME_TOPIC
     )
-    return Finding("contradicted", against) if against else MISSING
+    return HopFinding("contradicted", against) if against else MISSING
 
 
 class NliMatcher:
@@ -37,9 +37,9 @@ class NliMatcher:
 
     @property
     def identity(self) -> Mapping[str, object]:
-        return {"matcher": "nli", "model": self._model}
+        return {"matcher": "nli", "model": self._model, "rules": rules_digest()}
 
-    def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
+    def match(self, explanations: Sequence[Explanation]) -> list[list[HopFinding] | None]:
         premises = [assertions(explanation) for explanation in explanations]
         references = [[statement(hop) for hop in explanation.puzzle.hops] for explanation in explanations]
         pairs = [

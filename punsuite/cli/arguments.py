@@ -10,7 +10,7 @@ from punsuite.tasks.options import Options, split_list, split_pairs
 
 # Flags that are short for a key of --metric_args.
 _METRIC_FLAGS = {
-    "hop_matcher": "how hops are found in an explanation: rules (default), nli or judge",
+    "hop_matcher": "what grades hops and probes: learned (default), rules, nli, judge, or your own module.Class",
     "judge_model": "the judge's model, for --metrics judge or rubric, and --hop_matcher judge",
     "judge_base_url": "the judge's OpenAI-compatible server; without it the judge is a local transformers model",
 }
@@ -41,17 +41,25 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
     scoring.add_argument(
         "--metrics", metavar="A,B", help="more metrics: bertscore, bleurt, judge, readability, roscoe, rubric"
     )
-    scoring.add_argument("--metric_args", metavar="K=V,...", help="their settings; `punsuite tasks` lists them")
     scoring.add_argument(
         "--price", metavar="IN,OUT", help="US dollars for a million input and output tokens (default: the list price)"
     )
+    add_grader_arguments(scoring)
+
+
+def add_grader_arguments(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--metric_args", metavar="K=V,...", help="metrics' settings; `punsuite tasks` lists them")
     for name, text in _METRIC_FLAGS.items():
-        scoring.add_argument(f"--{name}", metavar=name.rpartition("_")[2].upper(), help=text)
+        group.add_argument(f"--{name}", metavar=name.rpartition("_")[2].upper(), help=text)
+
+
+def metric_args_from(args: argparse.Namespace) -> dict[str, str]:
+    flags = {name: getattr(args, name) for name in _METRIC_FLAGS if getattr(args, name)}
+    return {**split_pairs(args.metric_args, "--metric_args"), **flags}
 
 
 def options_from(args: argparse.Namespace) -> Options:
     shots = {} if args.num_fewshot is None else {"shots": str(args.num_fewshot)}
-    flags = {name: getattr(args, name) for name in _METRIC_FLAGS if getattr(args, name)}
     return Options(
         data=args.data or os.environ.get("PUNSUITE_DATA") or None,
         subset=args.subset,
@@ -65,6 +73,6 @@ def options_from(args: argparse.Namespace) -> Options:
         repeats=args.repeats,
         follow_up=args.follow_up,
         metrics=split_list(args.metrics),
-        metric_args={**split_pairs(args.metric_args, "--metric_args"), **flags},
+        metric_args=metric_args_from(args),
         price=parse_price(args.price) if args.price else None,
     )

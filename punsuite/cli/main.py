@@ -25,6 +25,7 @@ COMMANDS = {
     "export": "write runs in RebusBench's layout",
     "rubric": "weigh ratings of logic, correctness and readability",
     "agreement": "measure how far two raters or scorers agree",
+    "audit": "check a grader against labelled replies",
     "retrieve": "rank answers for each image with a CLIP-like model",
     "data": "import, export, build, validate or show puzzle sets",
     "annotate": "label images, rate replies or solve puzzles in a browser",

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.hops import MATCHER_SETTINGS, make_matcher, read_explanation, score_chain
+from punsuite.metrics.hops.nli import NliMatcher
+from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class HopScorer(Scorer):
+    version = 2
     settings = MATCHER_SETTINGS
     needs = ("accuracy",)
     gives = ("hop_score",)
@@ -33,11 +36,13 @@ class HopScorer(Scorer):
             for place, attempt in enumerate(attempts)
             if attempt.item.puzzle.hops
         }
+        by_sentence = isinstance(self.matcher, RulesMatcher | NliMatcher)
         scores = [Score() for _ in attempts]
         for place, findings in zip(explanations, self.matcher.match(list(explanations.values())), strict=True):
             if findings is None:
-                scores[place] = Score(unscored={"hop_score": "the judge failed, or its verdict was unreadable"})
+                scores[place] = Score(unscored={"hop_score": "the grader failed, or its verdict was unreadable"})
             else:
-                chain = score_chain(explanations[place], findings, correct=attempts[place].correct)
+                correct = attempts[place].correct
+                chain = score_chain(explanations[place], findings, correct=correct, answer_concludes=by_sentence)
                 scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
         return scores

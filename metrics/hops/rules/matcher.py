@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from punsuite.metrics.hops.findings import MISSING, Explanation, Finding
+from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, rules_digest
 from punsuite.metrics.hops.rules.claims.shown import Shown
 from punsuite.metrics.hops.rules.hop_forms import Record, Requirement, requirements
 from punsuite.metrics.hops.rules.passage import Claim, Sentence, Stance, read_passage
@@ -19,7 +19,7 @@ def _corrects(passage: Sequence[Sentence], after: int, step: int) -> bool:
     )
 
 
-def _weigh(claim: Claim, passage: Sequence[Sentence]) -> Finding:
+def _weigh(claim: Claim, passage: Sequence[Sentence]) -> HopFinding:
     steps: dict[Stance, set[int]] = {stance: set() for stance in Stance}
     for step, stance in claim.stances(passage):
         steps[stance].add(step)
@@ -29,15 +29,15 @@ def _weigh(claim: Claim, passage: Sequence[Sentence]) -> Finding:
     choices = {s.step for s in passage if s.step in stated & denied and any(u.role == "or" for u in s.units)}
     stated, denied = stated - choices, denied - choices
     if denied and not (stated and _corrects(passage, max(denied), max(stated))):
-        return Finding("contradicted", tuple(sorted(denied)))
+        return HopFinding("contradicted", tuple(sorted(denied)))
     if steps[Stance.DIFFERS] and not stated and not (passing and isinstance(claim, Shown)):
-        return Finding("contradicted", tuple(sorted(steps[Stance.DIFFERS])))
+        return HopFinding("contradicted", tuple(sorted(steps[Stance.DIFFERS])))
     if not stated and not passing:
         return MISSING
-    return Finding("present", tuple(sorted(stated | passing)), tuple(sorted(passing)))
+    return HopFinding("present", tuple(sorted(stated | passing)), tuple(sorted(passing)))
 
 
-def _all_of(findings: Sequence[Finding]) -> Finding:
+def _all_of(findings: Sequence[HopFinding]) -> HopFinding:
     """The hop is complete at the steps that state every claim, or else where its last claim is first stated."""
     for verdict in ("contradicted", "missing"):
         if failed := [finding for finding in findings if finding.verdict == verdict]:
@@ -45,10 +45,10 @@ def _all_of(findings: Sequence[Finding]) -> Finding:
     steps = set.intersection(*(set(finding.steps) for finding in findings))
     passing = {step for finding in findings for step in finding.passing}
     steps = steps or {max(finding.steps[0] for finding in findings)}
-    return Finding("present", tuple(sorted(steps)), tuple(sorted(steps & passing)))
+    return HopFinding("present", tuple(sorted(steps)), tuple(sorted(steps & passing)))
 
 
-def _find(hop: Hop, requirement: Requirement, steps: Sequence[str]) -> Finding:
+def _find(hop: Hop, requirement: Requirement, steps: Sequence[str]) -> HopFinding:
     passage = read_passage(steps, requirement.cast)
     finding = _all_of([_weigh(claim, passage) for claim in requirement.claims])
     reference = words_of(hop.reasoning)
@@ -56,16 +56,16 @@ def _find(hop: Hop, requirement: Requirement, steps: Sequence[str]) -> Finding:
     # The reference itself always counts, even where the grammar cannot follow it, and is the clearest evidence.
     if quoting and len(reference) > 2 and (finding.verdict == "present" or not requirement.fits(hop)):
         others = tuple(step for step in finding.steps if step not in quoting and finding.verdict == "present")
-        return Finding("present", tuple(sorted(quoting + others)), others)
+        return HopFinding("present", tuple(sorted(quoting + others)), others)
     return finding
 
 
 class RulesMatcher:
     """Reads each sentence with a small grammar of claims about pictures. It needs no model."""
 
-    identity: Mapping[str, object] = {"matcher": "rules"}
+    identity: Mapping[str, object] = {"matcher": "rules", "rules": rules_digest()}
 
-    def match(self, explanations: Sequence[Explanation]) -> list[list[Finding] | None]:
+    def match(self, explanations: Sequence[Explanation]) -> list[list[HopFinding] | None]:
         return [
             [
                 _find(hop, requirement, explanation.steps)
