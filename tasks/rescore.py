@@ -11,20 +11,15 @@ from punsuite.data_builders.sources import BUILTIN
 from punsuite.errors import InputError
 from punsuite.files.alignment import Alignment, Duplicates
 from punsuite.files.id_index import Target
-from punsuite.files.puzzle_columns import GOLD_COLUMNS
 from punsuite.files.replies import SavedReply
-from punsuite.files.rows import Row, listed
+from punsuite.files.rows import listed
 from punsuite.normalise import mentions, same_answer
-from punsuite.record_format import options_from_value
-from punsuite.records import Answer
-from punsuite.reply import Reply
 from punsuite.results import Sample, Summary
 from punsuite.tasks.item import Item
-from punsuite.tasks.items import right_letters
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
-from punsuite.tasks.prompts import LETTERS
 from punsuite.tasks.saved_ids import align_draws, targets, with_saved_draws
+from punsuite.tasks.saved_options import as_shown, record_options
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +50,12 @@ def rescore(
     _refuse_answer_key(plan.items, alignment.matched)
     alignment.report()
     replies = {name: found.reply for name, found in alignment.matched.items() if found.reply}
-    samples = plan.score(replies, _as_shown(plan.items, alignment.matched, replies))
+    shown = as_shown(plan.items, alignment.matched, replies)
+    samples = plan.score(replies, shown)
     for sample in samples:
         if sample.id in alignment.matched and (fields := alignment.matched[sample.id].fields):
             sample.details["saved"] = dict(fields)
+    record_options(samples, shown)
     _warn_of_other_origin(plan, samples, alignment)
     return plan.summarise(samples, model), samples
 
@@ -106,40 +103,6 @@ def _is_gold(item: Item, text: str) -> bool:
     """Answer keys also write `A/B` and `Illegal (ill eagle)`."""
     forms = [text, text.partition("/")[0], text.partition("(")[0]] if len(text) < 1000 else []
     return any(same_answer(form, gold) for form in forms for gold in (*item.accepted, *item.puzzle.accepted))
-
-
-def _as_shown(items: Sequence[Item], matched: Mapping[str, SavedReply], replies: dict[str, Reply]) -> list[Item]:
-    """Where a record lists the options as the model saw them, its letters refer to those.
-
-    If they are another question's, the item cannot be scored, and its entry in `replies` gets an error.
-    """
-    shown, unfit = [], []
-    for item in items:
-        fitted = _with_options(item, matched[item.id]) if item.options and item.id in matched else item
-        if fitted is None:
-            unfit.append(item.id)
-            replies[item.id] = replace(replies[item.id], error="the saved options do not have this puzzle's answer")
-        shown.append(fitted or item)
-    if unfit:
-        log.warning("unscored, since their saved options do not have the answer (%d):%s", len(unfit), listed(unfit, 3))
-    return shown
-
-
-def _with_options(item: Item, found: SavedReply) -> Item | None:
-    record = Row(dict(found.fields), found.place)
-    value = record.get("options", "choices")
-    if not isinstance(value, (dict, list)):
-        return item
-    right = tuple(Answer(item.options[LETTERS.index(letter)]) for letter in item.accepted)
-    try:
-        puzzle = replace(item.puzzle, options=options_from_value(value), answers=right)
-        letters = right_letters(puzzle)
-    except InputError:
-        return None
-    stated = record.text("correct", *GOLD_COLUMNS)
-    if stated in tuple(LETTERS[: len(puzzle.options)]) and stated not in letters:
-        return None
-    return replace(item, options=puzzle.options, accepted=letters)
 
 
 def _warn_of_other_origin(plan: Plan, samples: Sequence[Sample], alignment: Alignment) -> None:
