@@ -90,7 +90,7 @@ def own_flags(summary: Summary) -> list[str]:
 def other_prompt(summary: Summary) -> str | None:
     """What saved replies were asked, unless it was our prompt."""
     if "published" in summary.data:
-        return f"the prompt of {summary.data['published']}"
+        return str(summary.data["published"])
     return {"file": "their file's own prompt", "unknown": "an unknown prompt"}.get(
         str(summary.data.get("prompt_origin"))
     )

@@ -36,6 +36,11 @@ def _studies() -> dict[str, Any]:
     return yaml.safe_load((resources.files("punsuite.leaderboard") / "citations.yaml").read_text(encoding="utf-8"))
 
 
+def published_figures(task: str) -> dict[str, dict[str, float]]:
+    """By model, then by metric."""
+    return _studies().get(task, {}).get("models", {})
+
+
 def citations_for(summary: Summary) -> list[Citation]:
     """None for a run of the benchmark's task on some other set."""
     study = _studies().get(summary.task)

@@ -17,6 +17,10 @@ def signature_parts(signature: str) -> dict[str, str]:
     return {key: value for key, _, value in parts}
 
 
+def with_prompt(signature: str, prompt: str) -> str:
+    return "|".join(f"{key}:{value}" for key, value in {**signature_parts(signature), "prompt": prompt}.items())
+
+
 def selection(summary: Summary) -> str:
     """Which puzzles were asked about. Unlike the signature's `data`, it is the same for every prompt style."""
     return repr([summary.data.get(key) for key in ("name", "subset", "offset", "subjects")])

@@ -20,6 +20,11 @@ from punsuite.storage import cache_dir, digest, to_json, write_atomic
 logger = logging.getLogger(__name__)
 
 LICENCE_FILES = "LICEN[CS]E*"
+# Unpacked with the labels, for `punsuite baselines`.
+PUBLISHED_REPLIES = {
+    "rebus": ("eval_results.csv", "model_outputs/*.txt"),
+    "columbus": ("results/analysis/results/prompt_*/*.json", "results/analysis/results/human/*.json"),
+}
 _CONTENTS = ".contents.json"
 
 
@@ -57,6 +62,24 @@ def downloaded_root(benchmark: Benchmark, images: bool) -> Path:
         return _has_its_files(root, images) and benchmark.is_pinned(root)
 
     return _cached(download_folder(benchmark), partial(_fetch, benchmark), intact)
+
+
+def replies_root(benchmark: Benchmark, path: Path | None) -> Path:
+    """The folder with the source's published replies. A cached copy that was unpacked without them is made again."""
+
+    def has_replies(root: Path) -> bool:
+        return any(next(root.glob(pattern), None) for pattern in PUBLISHED_REPLIES[benchmark.name])
+
+    if path is None:
+        root = _cached(download_folder(benchmark), partial(_fetch, benchmark), has_replies)
+    elif not has_replies(root := local_root(benchmark, path, images=False)) and path.is_file() and is_archive(path):
+        root = _cached(root, partial(_unpack, benchmark, path, str(path)), has_replies)
+    if not has_replies(root):
+        raise InputError(
+            f"{path or root} has no {' or '.join(PUBLISHED_REPLIES[benchmark.name])}; "
+            f"give a whole clone or archive of {benchmark.url}"
+        )
+    return root
 
 
 def download_folder(benchmark: Benchmark) -> Path:
@@ -129,7 +152,8 @@ def _unpack(benchmark: Benchmark, archive: Path, shown_as: str, scratch: Path) -
 
 def _wanted(benchmark: Benchmark, path: PurePosixPath) -> bool:
     image = path.match(f"{benchmark.images}/*") and path.suffix.lower() in IMAGE_SUFFIXES
-    return image or any(path.match(pattern) for pattern in (*benchmark.labels, LICENCE_FILES))
+    patterns = (*benchmark.labels, *PUBLISHED_REPLIES.get(benchmark.name, ()), LICENCE_FILES)
+    return image or any(map(path.match, patterns))
 
 
 def _not_a_source(benchmark: Benchmark, shown_as: str) -> InputError:

@@ -18,6 +18,7 @@ COMMANDS = {
     "run": "evaluate one model through lmms-eval",
     "sweep": "evaluate the models of a YAML file, and rank them",
     "score": "score saved replies",
+    "baselines": "turn a benchmark's published replies into run folders",
     "leaderboard": "rank run folders in a table",
     "compare": "test the paired difference between runs",
     "diagnose": "find the step where each model fails, from paired runs",
