@@ -12,7 +12,7 @@ from typing import Any
 from punsuite.errors import InputError
 from punsuite.files.rows import Row, as_text, column_key, listed
 from punsuite.normalise import same_answer
-from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, accepted, split_id
+from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, accepted, pun_flag, split_id
 from punsuite.storage import write_jsonl
 
 FORMAT_VERSION = 1
@@ -30,6 +30,7 @@ PUZZLE_FIELDS = (
     "options",
     "difficulty",
 )
+URL = re.compile(r"[a-z][a-z0-9]+://|data:", re.IGNORECASE)
 _HOP_FIELDS = ("hop_id", "hop_type", "question", "answers", "singlehop_reasoning", "depends_on")
 # Terminal colours and zero-width spaces: nobody sees them in an answer, and no reply would match it.
 _PASTED = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
@@ -59,7 +60,8 @@ def check_records(
         for number, record in enumerate(records, 1)
     ]
     # The first record that has an answer, so that a file whose lines were sorted or shuffled means the same.
-    firsts = {split_id(row.text("subject_id"))[0]: row.values for row in reversed(rows) if _has_answers(row)}
+    labelled = [*(row for row in rows if _has_answers(row)), *(row for row in rows if _needs_no_answer(row.values))]
+    firsts = {split_id(row.text("subject_id"))[0]: row.values for row in reversed(labelled)}
     places: dict[str, str] = {}
     puzzles, problems = [], []
     for row in rows:
@@ -79,6 +81,11 @@ def check_records(
 
 def _has_answers(row: Row) -> bool:
     return row.values.get("answers") not in (None, "", [])
+
+
+def _needs_no_answer(record: Mapping[str, Any]) -> bool:
+    explained = any(as_text(text) for text in _many(record.get("multihop_reasoning")))
+    return explained or pun_flag(record.get("is_pun")) is False
 
 
 def write_puzzles(path: Path, puzzles: Iterable[Puzzle]) -> None:
@@ -157,21 +164,25 @@ def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
     if not name:
         raise InputError("there is no `subject_id`; give the record an id, such as m00001")
     answers = _answers(record.get("answers"))
-    if not answers:
-        raise InputError("there is no answer; fill it in, or remove the record")
     options = options_from_value(record.get("options"))
+    if not answers and options:
+        raise InputError("there are options, but there is no answer; fill it in, or remove the record")
+    if not answers and not _needs_no_answer(record):
+        raise InputError("there is no answer; fill it in, give an explanation, or set `is_pun` to false")
+    image = record.get("image")
+    url = image.strip() if isinstance(image, str) and URL.match(image.strip()) else None
     return Puzzle(
         id=name,
-        answers=_spelled_out(answers, options),
-        image=_image(record.get("image"), base),
+        answers=_spelled_out(answers, options) if options else answers,
+        image=None if url else _image(image, base),
         prompt=_text(record.get("prompt"), "prompt") or None,
-        hops=_hops(record.get("test_queries")),
+        hops=hops_from_records(record.get("test_queries")),
         references=_texts(record.get("multihop_reasoning"), "multihop_reasoning"),
         skills=_skills(record.get("skills")),
         caption=_text(record.get("caption"), "caption") or None,
         options=options,
         difficulty=_text(record.get("difficulty"), "difficulty") or None,
-        extra=_others(record, PUZZLE_FIELDS),
+        extra=_others(record, PUZZLE_FIELDS) | ({"image_url": url} if url else {}),
     )
 
 
@@ -202,8 +213,6 @@ def _image(value: Any, base: Path) -> Path | None:
     text = str(value) if isinstance(value, Path) else _text(value, "image").replace("\\", "/")
     if "\0" in text:
         raise InputError("the image path has a NUL character in it")
-    if re.match(r"https?://|data:", text):
-        raise InputError("the image is a URL; download it, and give its path relative to this file")
     if not text:
         return None
     path = base.absolute() / os.path.expanduser(text)
@@ -241,7 +250,8 @@ def options_from_value(value: Any) -> tuple[str, ...]:
     return options
 
 
-def _hops(value: Any) -> tuple[Hop, ...]:
+def hops_from_records(value: Any) -> tuple[Hop, ...]:
+    """The hops of a record's `test_queries`."""
     hops: dict[str, Hop] = {}
     for number, record in enumerate(_many(value), 1):
         try:

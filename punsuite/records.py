@@ -28,13 +28,25 @@ SKILLS = {
     "VMCR": "visual metaphor and cultural reference",
 }
 
+ONLINE_IMAGE = "the image is a URL; download it, and give its path relative to the table"
+
 _VARIANT = re.compile(r"(.+)_(p\d+)", re.DOTALL)
+_PUN_FLAGS = {
+    **dict.fromkeys(("", "true", "yes", "y", "1", "pun"), True),
+    **dict.fromkeys(("false", "no", "n", "0", "nopun", "nonpun"), False),
+}
 
 
 def split_id(puzzle_id: str) -> tuple[str, str | None]:
     """`m00001_p2` gives `("m00001", "p2")`; an id with no `_pN` is a subject with one prompt."""
     found = _VARIANT.fullmatch(puzzle_id)
     return (found[1], found[2]) if found else (puzzle_id, None)
+
+
+def pun_flag(value: object) -> bool | None:
+    """`is_pun` as JSON or a spreadsheet writes it. Left blank it is true, and None where it is unclear."""
+    word = re.sub(r"(?<=[01])\.0$|[\s_-]", "", "" if value is None else str(value).casefold())
+    return _PUN_FLAGS.get(word)
 
 
 @dataclass(frozen=True)
@@ -99,11 +111,22 @@ class Puzzle:
         """The code of the record's `language`, such as `es`, or else a guess from its answer and its prose."""
         if stated := str(self.extra.get("language") or "").strip():
             return language_code(stated)
-        return language_of_record(self.answers[0].value if self.answers else "", self.prompt, *self.references[:1])
+        return language_of_record(self.answer, self.prompt, *self.references[:1])
 
     @property
     def answer(self) -> str:
-        return self.answers[0].value
+        """The main answer. A picture with no pun, or with only an explanation, has the empty text."""
+        return self.answers[0].value if self.answers else ""
+
+    @property
+    def image_url(self) -> str | None:
+        """Where the picture is online, if the record has no file of it. It is never fetched."""
+        return None if self.image or not self.extra.get("image_url") else str(self.extra["image_url"])
+
+    @property
+    def is_pun(self) -> bool:
+        """True unless the record's `is_pun` denies it."""
+        return pun_flag(self.extra.get("is_pun")) is not False
 
     @property
     def accepted(self) -> tuple[str, ...]:

@@ -5,17 +5,19 @@ from __future__ import annotations
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from string import ascii_lowercase
 from typing import Any
+from urllib.parse import unquote
 
 from punsuite.errors import InputError
 from punsuite.files.cells import split_cell, unstringified
 from punsuite.files.json_rows import KEY, VALUE
 from punsuite.files.rows import DateText, Row, as_text, column_key
+from punsuite.record_format import URL
 from punsuite.records import split_id
 
 logger = logging.getLogger(__name__)
@@ -42,30 +44,60 @@ _COLUMNS = {
     "caption": ("caption",),
     "options": ("options", "choices"),
     "difficulty": ("difficulty",),
+    "is_pun": ("is_pun",),
 }
 PUZZLE_COLUMNS = tuple(name for names in _COLUMNS.values() for name in names)
+# The flags that name a column, and the fields that they fill.
+FLAGS = {"answer_column": "answers", "puzzle_id_column": "subject_id"}
 
+_OPTIONAL = _COLUMNS.keys() - {"subject_id", "answers"}
 _NUMBERED_ALIAS = re.compile(r"(?:alias|answer|alternative)\d+")
 _NOT_GOLD = re.compile("model|predict|wrong|incorrect|author|extract|alt|accept|type|id$", re.IGNORECASE)
 _ID_KEYS = {column_key(name) for name in ID_COLUMNS}
 
 
-def puzzle_records(rows: list[Row], source: Path) -> list[Row]:
-    """Rows under the record format's own field names."""
+def puzzle_records(rows: list[Row], source: Path, named: Mapping[str, str] | None = None) -> list[Row]:
+    """Rows under the record format's own field names. `named` has the user's columns, by the flags in `FLAGS`."""
     if not rows:
         raise InputError(f"{source} has no puzzles; it needs a header and rows with an image and an answer")
+    if named:
+        rows = _with_named_columns(rows, named, source)
     rows = _renamed(rows, "answers", _names_an_answer)
-    if not any(row.column(*_COLUMNS["answers"]) for row in rows):
-        raise InputError(
-            f"{source} has no answer column (it has {', '.join(list(rows[0].values)[:12])}); the header should "
-            "name at least `image` and `answer`"
-        )
+    if not any(row.column(*_COLUMNS["answers"], "is_pun") for row in rows):
+        lack = f"{source} has no answer column (it has {_header(rows)})"
+        if not any(row.column(*_COLUMNS["multihop_reasoning"]) for row in rows):
+            raise InputError(f"{lack}; name it with --answer_column, or call it `answer`")
+        logger.warning("%s, so only explanations are scored; if it has one, name it with --answer_column", lack)
     rows = _renamed(rows, "image", _holds_an_image)
     _warn_of_commas(rows)
     records = [Row(_record(row), row.place) for row in _without_footer(rows)]
     if not any(record.values.get("subject_id") not in (None, "") for record in records):
         _name_after_images(records, source)
     return records
+
+
+def _header(rows: list[Row]) -> str:
+    return ", ".join(list(rows[0].values)[:12])
+
+
+def _with_named_columns(rows: list[Row], named: Mapping[str, str], source: Path) -> list[Row]:
+    for flag, name in named.items():
+        if not any(row.column(name) for row in rows):
+            raise InputError(f"{source} has no column `{name}` for --{flag}; it has {_header(rows)}")
+    return [replace(row, values=_under_field_names(row, named)) for row in rows]
+
+
+def _under_field_names(row: Row, named: Mapping[str, str]) -> dict[str, Any]:
+    """A column that would have filled the field by its name is kept as `table_NAME`, so that it cannot stand in."""
+    values = dict(row.values)
+    for flag, name in named.items():
+        column, usual = row.column(name), {column_key(each) for each in _COLUMNS[FLAGS[flag]]} - {column_key(KEY)}
+        values = {f"table_{key}" if column_key(key) in usual and key != column else key: values[key] for key in values}
+        if column is not None and column_key(column) not in usual:
+            values["answer" if flag == "answer_column" else "id"] = row.values[column]
+            if column not in map(row.column, IMAGE_COLUMNS):
+                values.pop(column, None)
+    return values
 
 
 def _renamed(rows: list[Row], field: str, fits: Callable[[str, Any], bool]) -> list[Row]:
@@ -108,6 +140,7 @@ def _record(row: Row) -> dict[str, Any]:
     used = (*columns.values(), *numbered, *lettered, KEY)
     record = {name: value for name, value in row.values.items() if name not in used}
     record |= {field: row.values[column] for field, column in columns.items()}
+    record = {name: value for name, value in record.items() if name not in _OPTIONAL or not _is_blank(value, row)}
     if isinstance(record.get("answers"), DateText):
         raise InputError(
             f"{row.place}: the spreadsheet turned this answer into the date {record['answers']}; format the column "
@@ -119,22 +152,46 @@ def _record(row: Row) -> dict[str, Any]:
             record[field] = unstringified(record[field])
     if row.is_cells:
         record = _from_cells({name: _stripped(value) for name, value in record.items() if _stripped(value)})
-    if options := {name.strip()[-1]: row.text(name) for name in lettered if row.text(name)}:
+    if options := {name.strip()[-1]: row.text(name) for name in lettered if _is_filled(row.get(name), row)}:
         record["options"] = options
     if columns.get("subject_id") == KEY and IMAGE_SUFFIX.search(record["subject_id"]):
         record.setdefault("image", record.pop("subject_id"))
     for field in ("test_queries", "options"):
         if field in record:
             record[field] = unstringified(record[field])
+    if "options" in record:
+        record["options"] = _without_padding(record["options"], row)
     if isinstance(record.get("skills"), str):
         record["skills"] = split_cell(record["skills"], "\n|;,")
     if row.is_cells and column_key(columns.get("answers", "")) == "answers" and "answers" in record:
         record["answers"] = split_cell(record["answers"], "\n|;")
     aliases = split_cell(record.pop("aliases", None), _alias_separators(row)) or []
-    aliases = [*(aliases if isinstance(aliases, list) else [aliases]), *filter(None, map(row.text, numbered))]
+    aliases = [*(aliases if isinstance(aliases, list) else [aliases]), *map(row.text, numbered)]
+    aliases = [alias for alias in aliases if _is_filled(alias, row)]
     if aliases and record.get("answers") not in (None, "", []):
         record["answers"] = _with_aliases(record["answers"], aliases)
     return record
+
+
+def _is_blank(value: Any, row: Row) -> bool:
+    """pandas writes `nan` for an empty cell. It is a word only in a record whose answer it is."""
+    return as_text(value) == "nan" and row.text(*_COLUMNS["answers"]).lower() != "nan"
+
+
+def _is_filled(value: Any, row: Row) -> bool:
+    return bool(as_text(value)) and not _is_blank(value, row)
+
+
+def _without_padding(options: Any, row: Row) -> Any:
+    """Options with `nan` after the last one dropped. An earlier one is left empty, which the record format refuses."""
+    if isinstance(options, dict):
+        return {letter: option for letter, option in options.items() if not _is_blank(option, row)}
+    if not isinstance(options, list):
+        return options
+    options = [None if _is_blank(option, row) else option for option in options]
+    while options and options[-1] is None:
+        options.pop()
+    return options
 
 
 def _alias_separators(row: Row) -> str:
@@ -182,11 +239,23 @@ def _with_aliases(answers: Any, aliases: list[Any]) -> list[Any]:
     return [first, *others, *aliases]
 
 
+def image_path(text: str) -> PurePosixPath:
+    """The folders and name in a path or a URL."""
+    if text.startswith("data:"):
+        return PurePosixPath()
+    if URL.match(text):
+        return PurePosixPath(unquote(re.split("[?#]", text)[0].partition("://")[2]))
+    return PurePosixPath(text.replace("\\", "/"))
+
+
 def _name_after_images(records: list[Row], source: Path) -> None:
     """Ids from file stems. Where different images would become one subject, their whole paths tell them apart."""
-    paths = [PurePosixPath(record.text("image").replace("\\", "/")) for record in records]
+    paths = [image_path(record.text("image", "image_url", "img_url", "url")) for record in records]
     if not any(path.name for path in paths):
-        raise InputError(f"{source} has neither an id nor an image column; the header should name `image` and `answer`")
+        raise InputError(
+            f"{source} has neither an id nor an image column; name the ids with --puzzle_id_column, "
+            "or call a column `id` or `image`"
+        )
     stems = {path: IMAGE_SUFFIX.sub("", path.name) for path in paths}
     subjects = Counter(split_id(stem)[0] for stem in stems.values())
     for record, path in zip(records, paths, strict=True):

@@ -2,16 +2,47 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 from punsuite.errors import InputError
-from punsuite.files.puzzle_columns import PUZZLE_COLUMNS, puzzle_records
+from punsuite.files.puzzle_columns import FLAGS, PUZZLE_COLUMNS, puzzle_records
 from punsuite.files.rows import listed
 from punsuite.files.tables import recover_rows, split_sheet, tables_in
 from punsuite.record_format import check_records
 from punsuite.records import Puzzle, PuzzleSet
 
 _GENERIC_NAMES = {"puzzles", "data", "dataset", "metadata", "answers", "labels", "annotations", "test", "index"}
+_NAMED_COLUMNS = re.compile(rf"(.+)\?((?:{'|'.join(FLAGS)})=[^?]*)", re.DOTALL)
+
+
+def with_columns(source: str | None, **columns: str | None) -> str | None:
+    """`source` with the columns that the user named: `table.csv?answer_column=idiom`.
+
+    As part of the source they are stored with a run, so that its set can be opened again.
+    """
+    named = {flag: name for flag, name in columns.items() if name}
+    if not named:
+        return source
+    path, earlier = split_columns(source or "")
+    if not path or not split_sheet(path)[0].exists():
+        found = f"{path} does not exist" if path else "none is given"
+        raise InputError(f"--{next(iter(named))} names a column of your own table, but {found}; give it with --data")
+    return _joined(path, {**earlier, **named})
+
+
+def split_columns(source: Path | str) -> tuple[str, dict[str, str]]:
+    """The path in a `source` from `with_columns`, and its columns."""
+    found = _NAMED_COLUMNS.fullmatch(str(source))
+    if not found:
+        return str(source), {}
+    return found[1], {flag: name for flag, name in parse_qsl(found[2]) if flag in FLAGS}
+
+
+def _joined(path: Path | str, named: Mapping[str, str]) -> str:
+    return f"{path}?{urlencode(sorted(named.items()))}" if named else str(path)
 
 
 def load_puzzles(path: Path | str) -> PuzzleSet:
@@ -26,22 +57,24 @@ def load_puzzles(path: Path | str) -> PuzzleSet:
 
 def check_puzzles(path: Path | str) -> tuple[PuzzleSet, list[str]]:
     """The valid records of a set, and a message for each other part of it."""
+    path, named = split_columns(path)
     source = _puzzle_file(path)
     file, sheet = split_sheet(source)
-    puzzles, faults = _read(source, file.parent)
+    puzzles, faults = _read(source, file.parent, named)
     beside = file.with_name("examples.jsonl")
     has_examples = file.name == "puzzles.jsonl" and beside.is_file() and beside.stat().st_size > 0
-    examples, more_faults = _read(beside, file.parent) if has_examples else ((), [])
+    examples, more_faults = _read(beside, file.parent, {}) if has_examples else ((), [])
     stem = Path(file.name.removesuffix(".gz")).stem
     name = (file.parent.name or stem) if stem.lower() in _GENERIC_NAMES else stem
-    return PuzzleSet(f"{name}-{sheet}" if sheet else name, str(source), puzzles, examples), faults + more_faults
+    name = f"{name}-{sheet}" if sheet else name
+    return PuzzleSet(name, _joined(source, named), puzzles, examples), faults + more_faults
 
 
-def _read(source: Path, base: Path) -> tuple[tuple[Puzzle, ...], list[str]]:
-    table = recover_rows(source, columns=PUZZLE_COLUMNS)
+def _read(source: Path, base: Path, named: Mapping[str, str]) -> tuple[tuple[Puzzle, ...], list[str]]:
+    table = recover_rows(source, columns=(*PUZZLE_COLUMNS, *named.values()))
     if table.damage and not table.rows:
         return (), table.damage
-    puzzles, faults = check_records(puzzle_records(table.rows, source), base, str(source))
+    puzzles, faults = check_records(puzzle_records(table.rows, source, named), base, str(source))
     return puzzles, table.damage + faults
 
 

@@ -108,7 +108,6 @@ def test_notes_under_a_table_are_not_puzzles(tmp_path):
         ("image,answer\na.png,x,y\nb.png,z\n", "line 2: 3 cells"),
         ("image,notes\na.png,x\n", "no answer column"),
         ("notes,answer\na,x\n", "neither an id nor an image column"),
-        ("image,answer\nhttps://example.org/a.png,x\n", "is a URL"),
         ("id,answer\nq 1,x\nq 2,\n", "there is no answer"),
         ("", "no puzzles"),
         ('{"id": "a", "answer": "x"}\n{"id": "b", "answer": "y', "line 2: a record is cut off"),
