@@ -10,9 +10,19 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from punsuite.data_builders.importers import columbus, mathvista, puzzled, rebus, rebusbench
+from punsuite.data_builders.importers import (
+    columbus,
+    mathvista,
+    punmemecn,
+    puzzled,
+    re_bus,
+    rebus,
+    rebusbench,
+    visualpun,
+)
 from punsuite.data_builders.importers.archive import is_archive
 from punsuite.data_builders.importers.benchmark import Benchmark, Reading
+from punsuite.data_builders.importers.hops import with_hops
 from punsuite.data_builders.importers.locate import downloaded_root, find_root, local_root
 from punsuite.errors import InputError
 from punsuite.records import PuzzleSet
@@ -21,8 +31,9 @@ __all__ = ["BENCHMARKS", "benchmark_set", "read_benchmark"]
 
 logger = logging.getLogger(__name__)
 
+_MODULES = (puzzled, rebusbench, rebus, columbus, mathvista, re_bus, visualpun, punmemecn)
 BENCHMARKS: dict[str, Benchmark] = {
-    module.BENCHMARK.name: module.BENCHMARK for module in (puzzled, rebusbench, rebus, columbus, mathvista)
+    benchmark.name: benchmark for benchmark in (*(module.BENCHMARK for module in _MODULES), re_bus.REDRAWN)
 }
 
 
@@ -96,6 +107,7 @@ def _imported(benchmark: Benchmark, path: Path) -> PuzzleSet:
 def _read(benchmark: Benchmark, path: Path | None, images: bool) -> Reading:
     reading = Reading(benchmark, local_root(benchmark, path, images) if path else downloaded_root(benchmark, images))
     benchmark.read(reading)
+    reading.puzzles = with_hops(benchmark.name, reading.puzzles)
     if not reading.puzzles:
         first = f"; the first fault is in {reading.problems[0]}" if reading.problems else ""
         raise InputError(f"{reading.root / benchmark.labels[0]} has no usable record{first}")

@@ -112,9 +112,9 @@ class Benchmark:
         return self.labels_digest(root) == self.digest
 
 
-def json_records(root: Path, name: str) -> list[tuple[str, Mapping[str, Any]]]:
-    """Each record, with its place in the file."""
-    return [(row.place.removeprefix(f"{root}{os.sep}"), row.values) for row in read_rows(root / name)]
+def json_records(root: Path, name: str, columns: Iterable[str] = ()) -> list[tuple[str, Mapping[str, Any]]]:
+    """Each record, with its place in the file. `columns` are those of `read_rows`."""
+    return [(row.place.removeprefix(f"{root}{os.sep}"), row.values) for row in read_rows(root / name, columns=columns)]
 
 
 def text_of(record: object, key: str) -> str:
@@ -142,6 +142,14 @@ def answers_from(label: str) -> tuple[tuple[Answer, ...], dict[str, str]]:
         raise RecordError(f"{label!r} holds no answer")
     kept = {} if [label] == [answer.value for answer in answers] else {"source_answer": label}
     return answers, {**kept, **({"answer_note": note[1].strip()} if note and bare != label else {})}
+
+
+def answer_with_aliases(label: str, forms: Iterable[str]) -> tuple[tuple[Answer, ...], dict[str, str]]:
+    """The `forms` of one label as an answer. Also returns the field that keeps a label which they changed."""
+    values = [answer.value for answer in distinct_answers(forms)]
+    if not values:
+        raise RecordError(f"{label!r} holds no answer")
+    return (Answer(values[0], tuple(values[1:])),), {} if values == [label] else {"source_answer": label}
 
 
 def distinct_answers(values: Iterable[str]) -> tuple[Answer, ...]:

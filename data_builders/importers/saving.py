@@ -75,6 +75,11 @@ def _credit(reading: Reading, faults: dict[str, str]) -> str:
     ]
     if any("attribution" in puzzle.extra for puzzle in reading.puzzles.values()):
         parts.append("Some images include others' work, which the `attribution` field of their records credits.")
+    if count := sum("hops_labelled_by" in puzzle.extra for puzzle in reading.puzzles.values()):
+        parts.append(
+            f"The hops, captions and explanations of the {count} records in the subset `hops` are punsuite's. "
+            "They are model-labelled, and the source's authors did not write or check them."
+        )
     for file in sorted(reading.root.glob(LICENCE_FILES)):
         if file.is_file():
             parts += [f"## {file.name}", file.read_text(encoding="utf-8", errors="replace").strip()]

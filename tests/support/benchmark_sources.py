@@ -35,6 +35,18 @@ PROBLEMS = [
     ("90", "What is the slope?", ["1.5", "15", "-15"], "-15", "text", None, "geometry problem solving"),
 ]
 
+# The picture, its label, and whether it is shown.
+WEB_REBUSES = [
+    ("t_1.png", "Hilltop|Top of the hill", "SHOW"),
+    ("t_2.png", "Left out", "HIDE"),
+    ("card3.gif", "Tea for (4) two!", ""),
+    ("card4.gif", "Carpet (car pet)", "SHOW"),
+    ("card5.gif", "Nine/Five", "SHOW"),
+]
+IDIOMS = [" Hold the fort", "give (someone) the slip", "mind your step (feet)", "on thin ice"]
+# The text as shown, and as meant.
+MEMES = [("鸭力很大", "压力很大"), ("很有分量", "很有分量")]
+
 
 def make_source(name, folder):
     """Write a clone of the benchmark `name` at `folder`/`name`, and return its path."""
@@ -117,10 +129,45 @@ def _mathvista(root):
     _write_table(root / "annotations_100.tsv", rows, delimiter="\t", lineterminator="\n")
 
 
+def _re_bus(root, table="Rebus Puzzles Dataset Annotation - init_annot_file.csv", folder="images"):
+    rows = [["img_url", "Difficulty", "Hide/Show", "answer", "source"]]
+    rows[0] += [f"{feature} of objects/text in image needed for answering?" for feature in ("COLOR", "SIZE")]
+    for number, (name, label, shown) in enumerate(WEB_REBUSES):
+        write_image(root / folder / name)
+        url = f"https://example.org/master/{folder}/{name}"
+        rows.append([url, "EASY", shown, label, "https://www.example.org/rebus/", number % 2 * 1.0, (number < 1) * 1.0])
+    _write_table(root / table, rows)
+
+
+def _visualpun(root):
+    (root / "Idioms").mkdir(exist_ok=True)
+    for number in range(1, len(IDIOMS) + 1):
+        write_image(root / "img" / f"{number}.jpg")
+    scenes = ["A guard on a wall.", "A runner leaves a paper.", "A brain on a stair.", "A skater says: on thin ice!"]
+    (root / "Idioms" / "Idioms.json").write_text(json.dumps(IDIOMS))
+    (root / "Idioms" / "Description.json").write_text(json.dumps(scenes))
+
+
+def _punmemecn(root):
+    folder, records = root / "data" / "pun_meme" / "cn", {}
+    for number, (shown, meant) in enumerate(MEMES, 1):
+        pun = {"meme_type": "pun", "caption_1": shown, "caption_2": meant, "meme_chat": {"work": None}}
+        records[f"CN{number:05}.png"] = {**pun, "meme_explanation": f"图中写着“{shown}”。它一语双关。"}
+    for name in [name.replace(".", f".similar_{part}.") for name in records for part in ("image", "text")]:
+        records[name] = {"meme_type": "non-pun", "caption_1": "你好", "meme_explanation": "一只猫在问好。"}
+    for name in records:
+        write_image(folder / name)
+    (folder / "_Meta.json").write_text(json.dumps(records, ensure_ascii=False, indent=4), encoding="utf-8")
+
+
 _WRITERS = {
     "puzzled": _puzzled,
     "rebusbench": _rebusbench,
     "rebus": _rebus,
     "columbus": _columbus,
     "mathvista": _mathvista,
+    "re_bus": _re_bus,
+    "re_bus_redrawn": lambda root: _re_bus(root, "test_df_aug.csv", "controlnet-canny"),
+    "visualpun": _visualpun,
+    "punmemecn": _punmemecn,
 }

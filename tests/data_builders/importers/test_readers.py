@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from punsuite.data_builders.importers import BENCHMARKS, benchmark_set, read_benchmark
+from punsuite.data_builders.importers import BENCHMARKS, benchmark_set, re_bus, read_benchmark, visualpun
 from punsuite.data_builders.importers.benchmark import answers_from
 from punsuite.data_builders.sources import open_set
 from punsuite.errors import InputError
 from tests.support.benchmark_sources import make_source, write_image
 
 PUBLISHED = {"puzzled": 432, "rebusbench": 1164, "rebus": 333, "columbus": 1008, "mathvista": 100}
+PUBLISHED |= {"re_bus": 743 - 3, "re_bus_redrawn": 611 - 1, "visualpun": 1000, "punmemecn": 1959}
 
 
 def read(name, source):
@@ -85,6 +86,71 @@ def test_mathvista_records_are_not_run(tmp_path):
     assert not (tmp_path / "ran").exists()
     assert [problem.split(":")[0] for problem in reading.problems] == ["Dataset-100/0.txt", "Dataset-100/1.txt"]
     assert len(reading.puzzles) == 4
+
+
+@pytest.mark.parametrize(
+    ("label", "forms"),
+    [
+        ("Hilltop|Top of the hill", ["Hilltop", "Top of the hill"]),
+        ("Nine/Five", ["Nine/Five"]),
+        ("Carpet (car pet) [car + pet]", ["Carpet"]),
+        ("Halfway.(C)", ["Halfway"]),
+        ("Knight (Night) and day!", ["Knight and day", "Night and day"]),
+        ("Day by day (or daily)", ["Day by day", "daily"]),
+        ("Snow fall, or drop of snow", ["Snow fall", "drop of snow"]),
+        ("This way, or the highway", ["This way, or the highway"]),
+        ("Now or never", ["Now or never"]),
+    ],
+)
+def test_re_bus_labels_lose_their_notes(label, forms):
+    assert re_bus.accepted_forms(label) == forms
+
+
+@pytest.mark.parametrize(
+    ("entry", "forms"),
+    [
+        ("give (someone) the slip", ["give someone the slip", "give the slip"]),
+        ("go to bat (for someone)?", ["go to bat for someone", "go to bat"]),
+        ("mind your step (feet)", ["mind your step", "mind your feet"]),
+        ("hit the hay/sack", ["hit the hay", "hit the sack"]),
+        ("aim (too) low", ["aim too low", "aim low"]),
+        ("easy come, easy go", ["easy come, easy go"]),
+    ],
+)
+def test_visualpun_entries_give_each_form(entry, forms):
+    assert [" ".join(form.split()) for form in visualpun.accepted_forms(entry)] == forms
+
+
+def test_re_bus_leaves_out_hidden_rows_and_names_the_features(tmp_path):
+    reading = read("re_bus", make_source("re_bus", tmp_path))
+    assert (list(reading.puzzles), reading.problems) == (["t_1", "card3", "card4", "card5"], [])
+    assert [puzzle.extra["feature"] for puzzle in reading.puzzles.values()] == [
+        ["size"],
+        ["none"],
+        ["colour"],
+        ["none"],
+    ]
+    assert reading.puzzles["card3"].extra["attribution"] == "https://www.example.org/rebus/"
+
+
+def test_visualpun_counts_from_one_and_drops_a_caption_that_quotes_its_idiom(tmp_path):
+    puzzles = read("visualpun", make_source("visualpun", tmp_path)).puzzles
+    assert (puzzles["1"].answer, puzzles["1"].image.name) == ("Hold the fort", "1.jpg")
+    assert (puzzles["1"].caption, puzzles["4"].caption) == ("A guard on a wall.", None)
+
+
+def test_visualpun_refuses_lists_that_would_shift_the_idioms(tmp_path):
+    root = make_source("visualpun", tmp_path)
+    edit_json(root / "Idioms" / "Idioms.json", lambda entries: entries.pop(0))
+    with pytest.raises(InputError, match="has 3 entries and Idioms/Description.json has 4"):
+        read("visualpun", root)
+
+
+def test_punmemecn_puts_each_pun_before_its_look_alikes(tmp_path):
+    puzzles = list(read("punmemecn", make_source("punmemecn", tmp_path)).puzzles.values())
+    assert [puzzle.image.name for puzzle in puzzles[:2]] == ["CN00001.png", "CN00001.similar_image.png"]
+    assert [puzzle.is_pun for puzzle in puzzles] == [True, False, False] * 2
+    assert [puzzle.accepted for puzzle in puzzles] == [("压力很大",), *[()] * 5]
 
 
 def test_every_unusable_record_is_named(tmp_path, caplog):
@@ -177,7 +243,7 @@ def test_every_published_label_is_read_from_a_sample_and_a_whole_clone(name, sha
     assert BENCHMARKS[name].is_pinned(sample.root)
 
     clone = tmp_path / "clone" / f"{name}-main"
-    ignored = shutil.ignore_patterns("*.png", "*.jpg", "replies")
+    ignored = shutil.ignore_patterns("*.png", "*.jpg", "*.gif", "replies")
     shutil.copytree(sample.root, clone, ignore=ignored, copy_function=shutil.copyfile)
     for folder in [clone, *filter(lambda path: path.is_dir(), clone.rglob("*"))]:
         folder.chmod(0o755)
