@@ -21,7 +21,7 @@ def pass_at(k: int, right: Sequence[bool]) -> float:
     return 1 - math.comb(len(right) - sum(right), k) / math.comb(len(right), k)
 
 
-def majority_accuracy(answers: Sequence[str | None], right: Sequence[bool]) -> float:
+def majority_accuracy(answers: Sequence[str | None], right: Sequence[bool], language: str | None = None) -> float:
     """Whether the commonest normalised answer is right. A draw with no answer has no vote, and a tie is shared.
 
     >>> majority_accuracy(["Big deal", "a big deal!", "ideal", None], [True, True, False, False])
@@ -30,7 +30,7 @@ def majority_accuracy(answers: Sequence[str | None], right: Sequence[bool]) -> f
     votes: dict[str, list[bool]] = {}
     for answer, is_right in zip(answers, right, strict=True):
         if answer:
-            votes.setdefault(number_key(answer) or answer_key(answer), []).append(is_right)
+            votes.setdefault(number_key(answer) or answer_key(answer, language), []).append(is_right)
     most = max(map(len, votes.values()), default=0)
     winners = [is_right for group in votes.values() if len(group) == most for is_right in group]
     return statistics.fmean(winners) if winners else 0.0

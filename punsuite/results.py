@@ -56,7 +56,7 @@ class Sample:
     A metric is missing from `scores` where it does not apply. Where it applies but could not be computed (a judge
     failed), `unscored` gives the reason. `tags` holds what results are broken down by, each a string or a list of
     them. `digest` identifies the item's labels, and `details` holds scorers' evidence. With `--repeats`, `draw`
-    counts the replies to one question from 1.
+    counts the replies to one question from 1. `token_limit` is the limit that the reply had, with any room to think.
     """
 
     id: str
@@ -79,6 +79,7 @@ class Sample:
     details: dict[str, Any] = field(default_factory=dict)
     digest: str = ""
     draw: int | None = None
+    token_limit: int | None = None
 
     @property
     def question_id(self) -> str:

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 SAMPLES = "samples.jsonl"
 SUMMARY = "summary.json"
+# Beside exported requests: the head of the summary that their results will get.
+PLAN_SUFFIX = ".plan.json"
 _CHOICES = ("subset", "prompts", "offset", "task_args", "template", "system_instruction")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from punsuite.metrics.answers import accuracy
 from punsuite.parsing import parse_reply
 from punsuite.parsing.cleaning import what_was_said
-from punsuite.reply import Reply
+from punsuite.reply import Reply, facts_of
 from punsuite.tasks.item import Item, Round
 from punsuite.tasks.items import Args
 
@@ -38,6 +38,7 @@ def pack(replies: Sequence[Reply]) -> Reply:
         finish_reason=replies[-1].finish_reason,
         error=replies[-1].error,
         usage={key: sum(reply.usage.get(key, 0) for reply in replies) for key in sorted(keys)},
+        **facts_of(replies),
     )
 
 

@@ -21,19 +21,20 @@ def with_draws(items: Sequence[Item], repeats: int) -> list[Item]:
     return [replace(item, id=draw_id(item.id, draw), draw=draw) for item in items for draw in range(1, repeats + 1)]
 
 
-def score_draws(samples: Sequence[Sample], repeats: int) -> None:
+def score_draws(items: Sequence[Item], samples: Sequence[Sample], repeats: int) -> None:
     """Give each draw its question's figures. A question with an unscored draw has none."""
     questions: dict[str, list[Sample]] = {}
     for sample in samples:
         if sample.draw and "accuracy" in sample.scores:
             questions.setdefault(sample.question_id, []).append(sample)
+    languages = {item.id: item.puzzle.language for item in items if item.draw}
     fewer = [2**power for power in range(1, repeats.bit_length()) if 2**power < repeats]
     for draws in (draws for draws in questions.values() if len(draws) == repeats):
         right = [sample.scores["accuracy"] == 1 for sample in draws]
         figures = {
             "pass_at_k": pass_at(repeats, right),
             **{f"pass_at_{k}": pass_at(k, right) for k in fewer},
-            "majority_accuracy": majority_accuracy([sample.answer for sample in draws], right),
+            "majority_accuracy": majority_accuracy([sample.answer for sample in draws], right, languages[draws[0].id]),
         }
         for sample in draws:
             sample.scores.update(figures)

@@ -75,7 +75,8 @@ class Plan:
         where that was not our prompt; None stands for a prompt that is not known.
         """
         samples, attempts = [], []
-        for item in self.items if items is None else items:
+        items = self.items if items is None else items
+        for item in items:
             sample = self._blank_sample(item)
             if prompts and item.id in prompts:
                 sample.prompt = prompts[item.id]
@@ -84,7 +85,7 @@ class Plan:
                 attempt = self._read(item, replies[item.id], sample)
                 attempts.append(self._followed_up(attempt, replies) if self.options.follow_up else attempt)
         apply_scorers(list(self.scorers.values()), attempts)
-        score_draws(samples, self.repeats)
+        score_draws(items, samples, self.repeats)
         return samples
 
     def summarise(self, samples: Sequence[Sample], model: str) -> Summary:
@@ -169,6 +170,7 @@ class Plan:
         *earlier, parsed = (self.parse(item, each, sample.prompt or self.template.render(item)) for each in rounds)
         sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
         sample.reasoning, sample.usage = reply.reasoning or parsed.thinking or None, dict(reply.usage)
+        sample.token_limit = reply.token_limit
         sample.answer, sample.status, sample.rule = parsed.answer, parsed.status, parsed.rule
         return Attempt(item, parsed, sample, tuple(earlier))
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from punsuite.chat.secrets import public
 from punsuite.errors import InputError
@@ -12,6 +14,7 @@ from punsuite.metrics.judge.prompting import Case, Prompts
 from punsuite.metrics.judge.verdicts import QUESTIONS, Ruling, read_ruling
 from punsuite.metrics.pretrained import DEVICE_SETTING
 from punsuite.records import Hop, Puzzle
+from punsuite.reply import Reply
 from punsuite.storage import digest
 
 logger = logging.getLogger(__name__)
@@ -30,6 +33,19 @@ JUDGE_SETTINGS = {
     **{f"judge_{name}": f"as vpun_api's {name}" for name in CLIENT_SETTINGS},
     **DEVICE_SETTING,
 }
+
+_REHEARSED: ContextVar[list[tuple[str, int]] | None] = ContextVar("rehearsed", default=None)
+
+
+@contextmanager
+def rehearsal() -> Iterator[list[tuple[str, int]]]:
+    """Inside it, judges send nothing and give no verdicts. The list gets each prompt, with its token limit."""
+    asked: list[tuple[str, int]] = []
+    token = _REHEARSED.set(asked)
+    try:
+        yield asked
+    finally:
+        _REHEARSED.reset(token)
 
 
 class Judge:
@@ -56,6 +72,9 @@ class Judge:
     def ask(self, question: str, cases: Sequence[Case]) -> list[Ruling]:
         """A ruling on each case. `question` is answer, sensible, punchline, hop or rubric."""
         prompts = [self._prompts.render(question, case) for case in cases]
+        if (rehearsed := _REHEARSED.get()) is not None:
+            rehearsed += [(prompt, self._max_tokens) for prompt in prompts]
+            return [read_ruling(question, Reply(None, error="not asked"))] * len(prompts)
         distinct = dict(zip(prompts, cases, strict=True))
         rulings, unreadable = self._round(question, {prompt: prompt for prompt in distinct}, last=False)
         again = {

@@ -59,7 +59,7 @@ class Dialect:
         wanted = {**limit, "temperature": generation.temperature, **given}
         seed = given.get("seed", request.seed if generation.temperature else None)
         if isinstance(seed, int):
-            wanted["seed"] = seed if request.draw == 1 else (seed + (request.draw - 1) * _SEED_STEP) % _SEEDS
+            wanted["seed"] = seed_of_draw(seed, request.draw)
         left_out = {*self.omitted, *self.dropped, *(LIMIT_NAMES if set(self.omitted) & set(LIMIT_NAMES) else ())}
         return {name: value for name, value in wanted.items() if name not in left_out}
 
@@ -72,6 +72,10 @@ class Dialect:
             if name == self.limit_name and may_rename and not _TOO_LARGE.search(complaint):
                 return replace(self, limit_name=LIMIT_NAMES[1 - LIMIT_NAMES.index(name)])
         return None
+
+
+def seed_of_draw(seed: int, draw: int) -> int:
+    return seed if draw == 1 else (seed + (draw - 1) * _SEED_STEP) % _SEEDS
 
 
 def blamed(sent: Iterable[str], complaint: str) -> list[str]:

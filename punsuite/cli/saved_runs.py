@@ -7,13 +7,14 @@ import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
-from punsuite.results import Summary
-from punsuite.run_folder import SAMPLES, SUMMARY, read_summary
+from punsuite.results import FORMAT_VERSION, Summary
+from punsuite.run_folder import PLAN_SUFFIX, SAMPLES, SUMMARY, read_summary
 from punsuite.storage import digest
 
 logger = logging.getLogger(__name__)
@@ -66,12 +67,16 @@ def find_saved_runs(paths: Sequence[Path], task: str | None) -> list[SavedRun]:
         for run in _of_task(runs, task, path):
             key = digest([run.model, run.task, {k: v for k, v in run.data.items() if k not in _SLICE}])
             groups[key] = _joined(groups[key], run) if key in groups else run
+    if not groups and (exported := _export_beside(loose, task)):
+        return [replace(exported, paths=tuple(loose))]
     if not loose:
+        if idle := [run for run in groups.values() if not run.paths]:
+            raise InputError(f"the plan file of {idle[0].task} holds no replies; name the batch job's results after it")
         return list(groups.values())
     if len(groups) > 1:
         raise InputError(f"{loose[0]} does not say which of the {len(groups)} runs it belongs to; score it separately")
     first = next(iter(groups.values()), SavedRun(()))
-    if groups:
+    if first.paths:
         logger.warning("%s is taken to hold more replies of %s", ", ".join(map(str, loose)), first.name)
     return [replace(first, paths=(*first.paths, *loose))]
 
@@ -92,6 +97,8 @@ def _joined(first: SavedRun, second: SavedRun) -> SavedRun:
 
 
 def _runs_at(path: Path) -> list[SavedRun]:
+    if path.name.endswith(PLAN_SUFFIX):
+        return [_exported_run(path)]
     if not path.is_dir():
         file = path.with_name(SAMPLES) if path.name == SUMMARY and path.with_name(SAMPLES).is_file() else path
         run = _own_run(file) if file.name == SAMPLES else _lmms_run(file)
@@ -100,6 +107,38 @@ def _runs_at(path: Path) -> list[SavedRun]:
     logs = [_lmms_run(file) for file in sorted(path.rglob("*_samples_vpun*.jsonl"))]
     # A run of ours may keep lmms-eval's log of the same replies.
     return own or [run for run in logs if run]
+
+
+def _exported_run(plan_file: Path) -> SavedRun:
+    """The run whose requests `--export_requests` wrote. Its replies are in other files."""
+    try:
+        record = json.loads(plan_file.read_bytes())
+        if record["format_version"] != FORMAT_VERSION:
+            raise ValueError("its format version is not one that this release reads; upgrade punsuite")
+        texts = {name: record[name] + "" for name in ("model", "task", "signature")}
+        return SavedRun((), **texts, **{name: {**record[name]} for name in ("data", "model_info", "run")})
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{plan_file} is not a readable plan file ({error!r}); export the requests again") from error
+
+
+def _export_beside(results: Sequence[Path], task: str | None) -> SavedRun | None:
+    """For a batch job's results, the one plan file in their folder that has their task and model."""
+    if not results or not results[0].is_file():
+        return None
+    with results[0].open("rb") as file:
+        start = file.read(2**16).decode(errors="replace")
+    served = re.search(r'"model": ?"([^"]*)"', start)
+    fitting = {}
+    for plan_file in sorted(results[0].parent.glob(f"*{PLAN_SUFFIX}")) if '"custom_id"' in start else ():
+        with suppress(InputError, LookupError, TypeError):
+            run = _exported_run(plan_file)
+            if task in (None, run.task) and (not served or served[1].startswith(run.run["backend_settings"]["model"])):
+                fitting[plan_file] = run
+    if len(fitting) != 1:
+        return None
+    ((plan_file, run),) = fitting.items()
+    logger.info("these are taken for the results of the requests that %s describes", plan_file)
+    return run
 
 
 def _named_by_folders(samples: Path) -> tuple[str, str | None]:

@@ -17,16 +17,18 @@ from __future__ import annotations
 
 import argparse
 import logging
-from collections.abc import Sequence
 from pathlib import Path
 
 from punsuite.chat.values import switch
 from punsuite.cli.arguments import add_task_arguments, options_from
-from punsuite.cli.output import aligned, exit_status
+from punsuite.cli.estimates import estimate_table
+from punsuite.cli.output import exit_status
 from punsuite.errors import InputError
+from punsuite.harness.budget import CostLimit
+from punsuite.harness.dry_run import estimate
 from punsuite.harness.preflight import check_output, prepare
 from punsuite.harness.runner import is_main_rank
-from punsuite.harness.sweep import Work, find_work, run_sweep
+from punsuite.harness.sweep import find_work, run_sweep
 from punsuite.harness.sweep_file import read_sweep
 from punsuite.leaderboard import markdown_leaderboard
 from punsuite.run_folder import SUMMARY
@@ -34,14 +36,15 @@ from punsuite.tasks.options import split_list
 
 log = logging.getLogger(__name__)
 
-_NUMBERS = {"limit": float, "offset": int, "num_fewshot": int, "repeats": int}
+_NUMBERS = {"limit": float, "offset": int, "num_fewshot": int, "repeats": int, "max_cost": float}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="MODELS.yaml")
     parser.add_argument("--output_path", type=Path, required=True, metavar="DIR", help="where runs are stored")
     parser.add_argument("--tasks", metavar="A,B", help="tasks or groups (default: the file's, or the group vpun)")
-    parser.add_argument("--dry_run", action="store_true", help="count the requests, and send none")
+    parser.add_argument("--dry_run", action="store_true", help="estimate requests, tokens and price, and send nothing")
+    parser.add_argument("--max_cost", type=float, metavar="DOLLARS", help="stop there, for all the models together")
     add_task_arguments(parser)
 
 
@@ -59,24 +62,14 @@ def run(args: argparse.Namespace) -> int:
     plans = prepare(split_list(args.tasks or "vpun"), options_from(args))
     works = find_work(sweep.models, plans, args.output_path)
     if args.dry_run:
-        print(_request_counts(works))
+        pending = [work for work in works if work.pending]
+        estimates = [each for work in pending for each in estimate(work.choice, work.pending, args.output_path)]
+        print(estimate_table(estimates, [summary for work in works for summary in work.finished]))
         return 0
-    summaries, failures = run_sweep(works, args.output_path)
+    limit = None if args.max_cost is None else CostLimit(args.max_cost)
+    summaries, failures = run_sweep(works, args.output_path, limit)
     if is_main_rank() and any(args.output_path.rglob(SUMMARY)):
         print(markdown_leaderboard([args.output_path]))
     for name, cause in failures.items():
         log.warning("%s failed: %s", name, cause)
-    return max(exit_status(summaries), bool(failures))
-
-
-def _request_counts(works: Sequence[Work]) -> str:
-    rows = [["model", "task", "requests"]]
-    total = 0
-    for work in works:
-        name = work.choice.given_name or work.choice.backend
-        rows += [[name, summary.task, "finished"] for summary in work.finished]
-        for plan in work.pending:
-            count = len(plan.items) * (plan.args.get("rounds", 2) if plan.spec.dialogue else 1)
-            rows.append([name, plan.spec.name, str(count)])
-            total += count
-    return f"{aligned(rows)}\n\n{total} requests at most; those in a journal are not sent again."
+    return max(exit_status(summaries), bool(failures), bool(limit and limit.has_refused))

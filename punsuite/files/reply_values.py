@@ -37,6 +37,7 @@ def own_reply(record: Row) -> Reply | None:
         error=error or ("the request failed" if values["status"] == "failed" and not text else None),
         reasoning=_text(values.get("reasoning")),
         usage=_usage(values.get("usage")),
+        token_limit=int(limit) if (limit := str(values.get("token_limit"))).isdecimal() and len(limit) < 10 else None,
     )
 
 

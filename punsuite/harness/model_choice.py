@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from punsuite.chat.secrets import holds_secret, public
 from punsuite.tasks.options import split_pairs
 
 _NAMING_KEYS = ("pretrained", "model", "model_version", "model_name", "model_path")
-_SECRET_KEY = re.compile(r"(key|token|secret|password|headers?)$", re.IGNORECASE)
-_URL_SECRET = re.compile(r"(?<=://)[^/@\s]+@|(?<=\?)\S+")
+_ASKS_A_SERVER = re.compile("api|openai|gpt")
 
 
 @dataclass(frozen=True)
 class ModelChoice:
-    """`backend` is an lmms-eval `--model`, and `args` its `--model_args`. `name`, `family` and `size` label tables."""
+    """`backend` is an lmms-eval `--model`, and `args` its `--model_args`. `name`, `family` and `size` label tables.
+
+    `price` is in dollars for a million input and output tokens.
+    """
 
     backend: str = "vpun_hf"
     args: Mapping[str, Any] = field(default_factory=dict)
@@ -28,6 +32,7 @@ class ModelChoice:
     device: str | None = None
     gen_kwargs: Mapping[str, Any] = field(default_factory=dict)
     seed: int = 1234
+    price: tuple[float, float] | None = None
 
     @property
     def given_name(self) -> str | None:
@@ -41,23 +46,24 @@ class ModelChoice:
     def is_local_checkpoint(self) -> bool:
         return any(Path(str(self.args[key])).expanduser().exists() for key in _NAMING_KEYS if self.args.get(key))
 
+    @property
+    def server_from_environment(self) -> str | None:
+        """The address that a variable gives in place of `base_url`, without secrets."""
+        if self.args.get("base_url") or not _ASKS_A_SERVER.search(self.backend):
+            return None
+        return public("base_url", os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE") or None)
+
     def recorded(self) -> dict[str, Any]:
         """The settings for a summary, without secrets."""
-        args = {key: _public(key, value) for key, value in self.args.items()}
-        return {"backend": self.backend, "model_args": args, "seed": self.seed}
-
-
-def _public(key: str, value: Any) -> Any:
-    if _SECRET_KEY.search(key):
-        return "[redacted]"
-    return _URL_SECRET.sub("", value) if isinstance(value, str) and "://" in value else value
+        args = {key: public(key, value) for key, value in self.args.items()}
+        return {"backend": self.backend, "model_args": args, "seed": self.seed, "server": self.server_from_environment}
 
 
 def typed_pairs(text: str | None, flag: str) -> dict[str, Any]:
     """`key=value,...` with numbers and booleans converted as lmms-eval does it."""
     pairs = split_pairs(text, flag)
     return {
-        key: value if key in _NAMING_KEYS or _SECRET_KEY.search(key) else _typed(value) for key, value in pairs.items()
+        key: value if key in _NAMING_KEYS or holds_secret(key, value) else _typed(value) for key, value in pairs.items()
     }
 
 

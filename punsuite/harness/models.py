@@ -14,14 +14,17 @@ from punsuite.harness.backends.responder import Responder
 from punsuite.harness.backends.server import ServedModel
 from punsuite.harness.backends.stock import StockModel
 from punsuite.harness.model_choice import ModelChoice
+from punsuite.prices import Pricing
 from punsuite.run_folder import slug
+from punsuite.tasks.plan import Plan
 
 log = logging.getLogger(__name__)
 
 Model = Responder | StockModel
 
 
-def start_model(choice: ModelChoice, output: Path) -> Model:
+def start_model(choice: ModelChoice, output: Path | None) -> Model:
+    """Ours keep a journal under `output`, and load no weights until they must."""
     check_backend(choice.backend)
     flags = {"batch_size": choice.batch_size, "device": choice.device}
     args = {**{key: value for key, value in flags.items() if value}, **choice.args}
@@ -29,13 +32,20 @@ def start_model(choice: ModelChoice, output: Path) -> Model:
         kind = ServedModel if choice.backend == "vpun_api" else _registry().get_model_class(choice.backend)
         if issubclass(kind, Responder):
             name = choice.given_name or getattr(kind, "default_name", choice.backend)
-            return kind(**{"journal": str(output / slug(name) / "journal.jsonl"), **args})
+            return kind(**{"journal": output / slug(name) / "journal.jsonl" if output else "none", **args})
         log.warning("%s keeps no journal, so an interrupted task starts over; vpun_hf and vpun_api do", choice.backend)
         return StockModel(kind(**args), choice.backend)
     except PunsuiteError:
         raise
     except Exception as error:
         raise explained(InputError, f"the back end {choice.backend} could not start", error) from error
+
+
+def pricing_of(choice: ModelChoice, model: Model | None, plan: Plan) -> Pricing:
+    price = choice.price or plan.options.price
+    if isinstance(model, ServedModel):
+        return Pricing(model.model_name, model.client.base_url, price)
+    return Pricing(str(choice.args.get("model_version") or choice.args.get("model") or ""), price=price)
 
 
 def check_backend(name: str) -> None:

@@ -2,70 +2,103 @@
 
 from __future__ import annotations
 
+import contextlib
 import logging
 import platform
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timezone
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from punsuite import __version__
-from punsuite.errors import PunsuiteError
+from punsuite.chat.secrets import public
+from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.asking import ask, my_share
+from punsuite.harness.backends.server import ServedModel
+from punsuite.harness.backends.stock import StockModel
+from punsuite.harness.budget import CostLimit
 from punsuite.harness.model_choice import ModelChoice
-from punsuite.harness.models import Model, check_backend, explained, start_model
+from punsuite.harness.models import Model, check_backend, explained, pricing_of, start_model
 from punsuite.harness.ranks import gather, is_main_rank, rank, rank_count
-from punsuite.reply import Reply
+from punsuite.harness.settings import sent_settings, warn_if_greedy, with_gen_kwargs
+from punsuite.reply import Reply, facts_of
 from punsuite.results import Summary
 from punsuite.run_folder import slug, write_run
-from punsuite.storage import write_jsonl
+from punsuite.storage import digest, write_jsonl
 from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.plan import Plan
 
-__all__ = ["check_backend", "evaluate", "is_main_rank", "settings_of"]
+__all__ = ["check_backend", "describe_run", "evaluate", "is_main_rank", "settings_of"]
 
 log = logging.getLogger(__name__)
 
 _PACKAGES = ("lmms-eval", "transformers", "torch")
 
 
-def evaluate(choice: ModelChoice, plans: Sequence[Plan], output: Path) -> list[Summary]:
+def evaluate(choice: ModelChoice, plans: Sequence[Plan], output: Path, limit: CostLimit | None = None) -> list[Summary]:
     """Evaluate a model, and store each task's run as it ends. Ranks other than the first return nothing."""
+    generations = [with_gen_kwargs(plan.spec.generation, choice.gen_kwargs) for plan in plans]
+    if plans and is_main_rank():
+        warn_if_greedy(generations[0], choice.gen_kwargs, plans[0].repeats)
     model = start_model(choice, output)
     name = choice.given_name or model.model_name
     summaries = []
-    for number, plan in enumerate(plans, 1):
+    for number, (plan, generation) in enumerate(zip(plans, generations, strict=True), 1):
+        if limit:
+            _keep_within(limit, choice, model, plan)
         if is_main_rank():
             log.info("[%d/%d] %s on %s: %d items", number, len(plans), name, plan.spec.name, len(plan.items))
-        if summary := _evaluate_task(model, name, choice, plan, output):
+        if summary := _evaluate_task(model, name, choice, plan, generation, output):
             summaries.append(summary)
+        if limit and any(gather(limit.has_refused)):
+            limit.has_refused = True
+            spent = sum(gather(limit.spent))
+            log.warning("--max_cost %g stopped the run at $%.4f; run it again to go on", limit.dollars, spent)
+            break
     return summaries
 
 
-def _evaluate_task(model: Model, name: str, choice: ModelChoice, plan: Plan, output: Path) -> Summary | None:
-    started, images, settings = time.monotonic(), check_inputs(plan, plan.items), settings_of(choice, plan)
+def _keep_within(limit: CostLimit, choice: ModelChoice, model: Model, plan: Plan) -> None:
+    """Our local models cost nothing. The others could not be stopped, nor go on later."""
+    if isinstance(model, StockModel):
+        raise InputError(f"--max_cost cannot stop the back end {choice.backend}; use vpun_api")
+    if isinstance(model, ServedModel):
+        limit.use_prices(pricing_of(choice, model, plan))
+        model.budget = limit
+    if plan.options.metric_args.get("judge_base_url"):
+        log.warning("--max_cost does not count the judge's requests; --dry_run estimates them")
+
+
+def _evaluate_task(
+    model: Model, name: str, choice: ModelChoice, plan: Plan, generation: Mapping[str, Any], output: Path
+) -> Summary | None:
+    started, images, folder = time.monotonic(), check_inputs(plan, plan.items), output / slug(name)
     replies: dict[str, Reply] = {}
     try:
-        replies = ask(model, plan, settings["generation"], choice.seed)
+        with _one_at_a_time(folder, [plan.heading().signature.partition("|parser:")[0], generation, choice.seed]):
+            replies = ask(model, plan, generation, choice.seed)
         scored = plan.score(replies, my_share(plan))
     except BaseException as error:
-        _save_unscored(replies, output / slug(name) / f"{slug(plan.spec.name)}.unscored.jsonl")
+        _save_unscored(replies, folder / f"{slug(plan.spec.name)}.unscored.jsonl")
         if isinstance(error, PunsuiteError) or not isinstance(error, Exception):
             raise
         raise explained(PunsuiteError, f"{name} failed on {plan.spec.name}", error) from error
-    by_id = {sample.id: sample for share in gather(scored) for sample in share}
+    by_id = {sample.id: sample for sample in chain(*gather(scored))}
+    facts = facts_of(chain(*gather(list(replies.values()))))
     if not is_main_rank():
         return None
     samples = [by_id[item.id] for item in plan.items]
     summary = plan.summarise(samples, name)
+    pricing_of(choice, model, plan).charge(summary, samples)
     summary.data |= {"images": images} if images else {}
     summary.model_info = choice.info
     summary.run = {
-        **settings,
-        "backend_settings": model.settings,
-        "versions": _versions(),
+        **describe_run(choice, plan, model, facts),
         "ranks": rank_count(),
         "finished": datetime.now(timezone.utc).isoformat(timespec="seconds"),
         "seconds": round(time.monotonic() - started, 1),
@@ -74,10 +107,40 @@ def _evaluate_task(model: Model, name: str, choice: ModelChoice, plan: Plan, out
     return summary
 
 
+@contextlib.contextmanager
+def _one_at_a_time(folder: Path, requests: object) -> Iterator[None]:
+    """A run that has the same `requests` as one under way waits for it, and then finds the replies in the journal."""
+    lock = FileLock(folder / ".locks" / digest(requests))
+    # Some cluster file systems have no locks.
+    with contextlib.suppress(NotImplementedError):
+        try:
+            if is_main_rank():
+                lock.acquire(timeout=0)
+        except Timeout:
+            log.info("another run is asking the same questions in %s; waiting for its replies", folder)
+            lock.acquire(poll_interval=0.2)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def settings_of(choice: ModelChoice, plan: Plan) -> dict[str, Any]:
-    """What, beside the signature, decides the replies."""
-    sampling = {"temperature": 1.0} if choice.gen_kwargs.get("do_sample") else {}
-    return {**choice.recorded(), "generation": {**plan.spec.generation, **sampling, **choice.gen_kwargs}}
+    """What the user chose that, beside the signature, decides the replies."""
+    generation = with_gen_kwargs(plan.spec.generation, choice.gen_kwargs)
+    return {**choice.recorded(), "generation": public("generation", generation)}
+
+
+def describe_run(choice: ModelChoice, plan: Plan, model: Model, facts: Mapping[str, Any]) -> dict[str, Any]:
+    """A summary's `run`. `facts` are what the replies showed, such as the parameters that the server refused."""
+    chosen, in_effect = settings_of(choice, plan), {**model.settings, **facts}
+    return {
+        **chosen,
+        "settings": sent_settings(chosen["generation"], choice.seed, {**choice.args, **in_effect}),
+        "served_model": facts.get("served_model"),
+        "backend_settings": in_effect,
+        "versions": _versions(),
+    }
 
 
 def _save_unscored(replies: Mapping[str, Reply], path: Path) -> None:

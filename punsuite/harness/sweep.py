@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import gc
+import json
 import logging
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from punsuite.errors import InputError, PunsuiteError
+from punsuite.harness.budget import CostLimit
 from punsuite.harness.model_choice import ModelChoice
 from punsuite.harness.models import check_backend
 from punsuite.harness.runner import evaluate, settings_of
 from punsuite.results import Summary
 from punsuite.run_folder import SUMMARY, read_summary, slug
+from punsuite.storage import digest
 from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.plan import Plan
 
@@ -34,14 +38,14 @@ def find_work(models: Sequence[ModelChoice], plans: Sequence[Plan], output: Path
     identities = [(plan.heading().signature, check_inputs(plan, plan.items)) for plan in plans]
     works = []
     for choice in models:
-        work, stored = Work(choice), _stored(choice, output)
+        work, stored = Work(_with_own_journal(choice, output)), _stored(choice, output)
         for plan, identity in zip(plans, identities, strict=True):
-            settings = settings_of(choice, plan).items()
+            settings = settings_of(work.choice, plan).items()
             done = [
                 summary
                 for summary in stored
                 if (summary.signature, summary.data.get("images")) == identity
-                and all(summary.run.get(key) == value for key, value in settings)
+                and all(_recorded(summary).get(key) == value for key, value in settings)
             ]
             if done:
                 work.finished.append(done[0])
@@ -49,6 +53,29 @@ def find_work(models: Sequence[ModelChoice], plans: Sequence[Plan], output: Path
                 work.pending.append(plan)
         works.append(work)
     return works
+
+
+def _recorded(summary: Summary) -> dict[str, Any]:
+    """The first release recorded the address that it used, but not whether a variable gave it."""
+    run = summary.run
+    used = None if run.get("model_args", {}).get("base_url") else run.get("backend_settings", {}).get("base_url")
+    return {"server": used, **run}
+
+
+def _with_own_journal(choice: ModelChoice, output: Path) -> ModelChoice:
+    """A journal takes this machine's ports for one server. But a sweep's file does not show that a variable changed."""
+    server = choice.server_from_environment
+    if choice.backend != "vpun_api" or not server or "journal" in choice.args:
+        return choice
+    usual = output / slug(choice.given_name or choice.backend) / "journal.jsonl"
+    try:
+        with usual.open("rb") as lines:
+            first_server = json.loads(lines.readline())["origin"].rpartition(" at ")[2]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return choice
+    if server.startswith(first_server) and server.removeprefix(first_server)[:1] in ("", "/", "?"):
+        return choice
+    return replace(choice, args={**choice.args, "journal": str(usual.with_stem(f"journal-{digest(server, 8)}"))})
 
 
 def _stored(choice: ModelChoice, output: Path) -> list[Summary]:
@@ -68,7 +95,9 @@ def _stored(choice: ModelChoice, output: Path) -> list[Summary]:
     ]
 
 
-def run_sweep(works: Sequence[Work], output: Path) -> tuple[list[Summary], dict[str, str]]:
+def run_sweep(
+    works: Sequence[Work], output: Path, limit: CostLimit | None = None
+) -> tuple[list[Summary], dict[str, str]]:
     """The summaries, and the cause for each model that failed."""
     summaries = [summary for work in works for summary in work.finished]
     works = [work for work in works if work.pending]
@@ -78,11 +107,13 @@ def run_sweep(works: Sequence[Work], output: Path) -> tuple[list[Summary], dict[
     for work in works:
         name = work.choice.given_name or work.choice.backend
         try:
-            summaries += evaluate(work.choice, work.pending, output)
+            summaries += evaluate(work.choice, work.pending, output, limit)
         except (PunsuiteError, SystemExit) as error:
             failures[name] = str(error)
             log.warning("%s failed; going on with the other models: %s", name, error)
         _free_memory()
+        if limit and limit.has_refused:
+            break
     return summaries, failures
 
 

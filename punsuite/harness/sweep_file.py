@@ -14,24 +14,40 @@ import yaml
 from punsuite.errors import InputError
 from punsuite.files.encoding import decode
 from punsuite.harness.model_choice import ModelChoice, typed_pairs
+from punsuite.limits import MAX_NESTING
+from punsuite.prices import parse_price
 from punsuite.tasks.options import split_list
 
 _SHARED_KEYS = ("gen_kwargs", "batch_size", "device", "seed")
-_MODEL_KEYS = ("name", "model", "model_args", "family", "size", *_SHARED_KEYS)
+_MODEL_KEYS = ("name", "model", "model_args", "family", "size", "price", *_SHARED_KEYS)
 _PATH_KEYS = ("data", "template", "include_path")
 _FLAG_KEYS = (
     *_PATH_KEYS,
     *("tasks", "subset", "prompts", "limit", "offset", "system_instruction", "num_fewshot", "task_args"),
-    *("metrics", "metric_args", "hop_matcher", "judge_model", "judge_base_url", "repeats", "follow_up"),
+    *("metrics", "metric_args", "hop_matcher", "judge_model", "judge_base_url", "repeats", "follow_up", "price"),
+    "max_cost",
 )
 # YAML would turn the name 3.10 into 3.1, and the revision 0123 into 83.
 _TEXT_KEYS = (
     *("name", "family", "size", "subset", "system_instruction", "judge_model", *_PATH_KEYS),
     *("model", "pretrained", "model_version", "revision", "api_key"),
 )
+_HOLDERS = (dict, list, tuple)
+_MOST_VALUES = 1_000_000
 
 
 class _Loader(yaml.SafeLoader):
+    _depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            problem = f"it nests more than {MAX_NESTING} levels"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
         seen = set()
@@ -88,12 +104,29 @@ def _parse(path: Path) -> Any:
     if not path.is_file():
         raise InputError(f"{path} does not exist; `punsuite sweep --help` shows what to put in it")
     try:
-        return yaml.load(decode(path.read_bytes(), path), _Loader)
-    except yaml.YAMLError as error:
+        content = yaml.load(decode(path.read_bytes(), path), _Loader)
+    except InputError:
+        raise
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise InputError(f"{place} is not valid YAML: {getattr(error, 'problem', 'unreadable text')}") from error
+    _check_size(content, path)
+    return content
+
+
+def _check_size(content: Any, path: Path) -> None:
+    """With aliases, a few lines can nest without end, or stand for billions of values."""
+    level, count = [content], 0
+    for _ in range(MAX_NESTING):
+        holders = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, _HOLDERS)]
+        count += sum(map(len, holders))
+        if count > _MOST_VALUES:
+            break
+        if not (level := [child for holder in holders for child in holder]):
+            return
+    raise InputError(f"{path} nests more than {MAX_NESTING} levels, or holds more than {_MOST_VALUES:,} values")
 
 
 def _model(entry: Any, shared: Mapping[str, Any], place: str) -> ModelChoice:
@@ -112,6 +145,7 @@ def _model(entry: Any, shared: Mapping[str, Any], place: str) -> ModelChoice:
         args=_pairs(entry.get("model_args"), f"{place}: `model_args`"),
         gen_kwargs={**shared["gen_kwargs"], **_pairs(entry["gen_kwargs"], f"{place}: `gen_kwargs`")},
         seed=int(seed),
+        price=parse_price(_as_flag(entry["price"])) if "price" in entry else None,
         **texts,
     )
 

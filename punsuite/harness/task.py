@@ -5,21 +5,26 @@ from __future__ import annotations
 import functools
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
 from typing import Any
+from urllib.parse import quote
 
 import datasets
 from lmms_eval import evaluator
 from lmms_eval.api.instance import Instance
 from lmms_eval.api.task import ConfigurableTask
 from lmms_eval.evaluator_utils import get_sample_size
+from lmms_eval.utils import simple_parse_args_string
 
+from punsuite.chat.secrets import BLANK, secrets_in
 from punsuite.harness.patches import patch
 from punsuite.harness.plugin import set_request_form
 from punsuite.harness.ranks import gather
 from punsuite.harness.requests import SPLIT, Question, documents, reply_of
+from punsuite.harness.settings import warn_if_greedy, with_gen_kwargs
 from punsuite.reply import ReplyText
 from punsuite.results import LOWER_IS_BETTER, Sample
 from punsuite.storage import without_surrogates
@@ -40,6 +45,7 @@ class PunTask(ConfigurableTask):
     def __init__(self, config: Mapping[str, Any] | None = None, *, plan: Plan | None = None, chat: bool = True) -> None:
         patch(evaluator, "evaluate", _note_model)
         patch(evaluator, "consolidate_results", _log_samples)
+        patch(evaluator, "_redact_eval_config_secrets", _redact_model_args)
         if plan is None:
             spec = TaskSpec.from_config(config or {}, (config or {}).get("folder"))
             plan = make_plan(spec, Options.from_environment(), images=True)
@@ -71,6 +77,12 @@ class PunTask(ConfigurableTask):
         self.dataset = self.dataset_no_image = datasets.DatasetDict({SPLIT: rows})
         self._items = {item.question_id: item for item in self.plan.items}
 
+    def set_config(self, key: str, value: Any, update: bool = False) -> None:
+        """`--gen_kwargs` means what it means to `punsuite run`."""
+        if key == "generation_kwargs" and update:
+            value, update = with_gen_kwargs(self.config.generation_kwargs, value), False
+        super().set_config(key, value, update)
+
     def dump_config(self) -> dict[str, Any]:
         config = super().dump_config()
         return {**config, "metadata": {**config["metadata"], "punsuite": self.heading}}
@@ -93,6 +105,7 @@ class PunTask(ConfigurableTask):
 
     def build_all_requests(self, *, limit: float | None = None, offset: int = 0, **kwargs: Any) -> None:
         self._follow_flags(kwargs.get("system_instruction"))
+        warn_if_greedy(self.config.generation_kwargs, {}, self.plan.repeats)
         count = get_sample_size(self, limit)
         draws = self.plan.repeats
         chosen = self.plan.items[offset * draws : (offset + count) * draws if count else None]
@@ -195,6 +208,16 @@ def _log_samples(stock: Any, eval_tasks: Sequence[Any]) -> Any:
         if isinstance(output.task, PunTask):
             output.logged_samples = [own for row in output.logged_samples for own in output.task.log_rows(row)]
     return stock(eval_tasks)
+
+
+def _redact_model_args(stock: Any, value: Any) -> Any:
+    """lmms-eval blanks a secret by its argument's name, and so misses a password in an address."""
+    if isinstance(value, dict) and isinstance(text := value.get("model_args"), str):
+        pairs = simple_parse_args_string(text).items()
+        for secret in (secret for name, given in pairs for secret in secrets_in(name.strip(), given)):
+            text = re.sub(rf"(?<!\w)({re.escape(secret)}|{re.escape(quote(secret, safe=''))})(?!\w)", BLANK, text)
+        value = {**value, "model_args": text}
+    return stock(value)
 
 
 def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str], **_: Any) -> tuple[Any, ...]:

@@ -38,6 +38,12 @@ def test_a_sweep_counts_survives_a_failing_model_and_resumes(cli, tmp_path):
     ("text", "named"),
     [
         ("tasks: [vpun]", "`models:`"),
+        pytest.param("models: " + "[" * 50_000, "nests more than", id="deep"),
+        ("models: &m [{model: vpun_hf, model_args: {again: *m}}]", "nests more than"),
+        pytest.param(
+            "- &a0 [x]\n" + "".join(f"- &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)), "values", id="aliases"
+        ),
+        pytest.param("models: [{model: vpun_hf}]\nlimit: " + "9" * 5000, "not valid YAML", id="long number"),
         ("models: [{model: vpun_hf, famly: x}]", "model 1: unknown key 'famly'"),
         ("models: [{model: vpun_hf}, {model: vpun_hf}]", "its own `name`"),
         ("models: [{model: vpun_hf}]\nlimit: some", "`limit` must be a number"),

@@ -14,7 +14,7 @@ from punsuite.run_folder import read_samples, read_summary
 from tests.support.mock_server import MockServer, error
 from tests.support.scripted import Scripted, evaluate, samples_of
 
-GUESSES = ["Man overboard", "a man over board!", "zebra", "Jack in the box", ""]
+GUESSES = ["Man overboard", "a man over board!", "zebra", "Jack in the box", "I do not know."]
 
 
 @pytest.mark.parametrize("draws", range(1, 8))

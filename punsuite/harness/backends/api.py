@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from lmms_eval.models.model_utils import usage_metrics
 
 from punsuite.chat.client import Budget
-from punsuite.errors import InputError
 from punsuite.harness.backends.base import Backend
 from punsuite.harness.backends.server import ServedModel
 from punsuite.reply import Reply
 
 
 class ApiModel(ServedModel, Backend):
+    # The protocol has no beam search, and lmms-eval's own `openai` runs such benchmarks without it.
+    _passed_over = (*Backend._passed_over, "num_beams")
+
     def __init__(self, model: str | None = None, **arguments: Any) -> None:
         Backend.__init__(self)
         ServedModel.__init__(self, model, **arguments)
         self.budget = _TokenBudget(self.model_name)
         self._join_ranks(cpu=True)
-
-    @classmethod
-    def create_from_arg_string(cls, arg_string: str, additional_config: Mapping[str, Any] | None = None) -> Backend:
-        if any(pair.strip().startswith("api_key=") and len(pair.strip()) > 16 for pair in arg_string.split(",")):
-            raise InputError(
-                "lmms-eval prints --model_args and saves it with the results, so a key there would leak. "
-                "Put it in OPENAI_API_KEY, or name another variable with api_key_env=NAME."
-            )
-        return super().create_from_arg_string(arg_string, additional_config)
 
 
 class _TokenBudget(Budget):

@@ -15,18 +15,25 @@ from lmms_eval.caching.response_cache import ResponseCache
 from lmms_eval.utils import simple_parse_args_string
 
 from punsuite.chat.request import Request
+from punsuite.chat.secrets import secrets_in
 from punsuite.errors import InputError
 from punsuite.harness import ranks
-from punsuite.harness.backends.arguments import argument_names, generation_from, journal_path, reject_unknown
+from punsuite.harness.backends.arguments import argument_names, journal_path, reject_unknown
 from punsuite.harness.backends.responder import Responder, request
 from punsuite.harness.patches import patch
+from punsuite.harness.settings import generation_from
 from punsuite.reply import Reply, ReplyText
 
 __all__ = ["Backend", "argument_names", "generation_from", "journal_path", "reject_unknown"]
 
+# Local servers are given keys such as "EMPTY", which are no secret.
+_LONGEST_PLACEHOLDER = 8
+
 
 class Backend(Responder, lmms):
     is_simple = False
+    # Other benchmarks give these settings for the sake of particular back ends.
+    _passed_over: tuple[str, ...] = ("image_aspect_ratio", "visual_cot", "max_agentic_steps", "skip_special_tokens")
 
     def __init__(self) -> None:
         lmms.__init__(self)
@@ -42,6 +49,8 @@ class Backend(Responder, lmms):
             arguments = simple_parse_args_string(arg_string)
         except ValueError:
             raise InputError("--model_args takes name=value pairs with commas between them.") from None
+        for name, value in arguments.items():
+            _refuse_secret(name.strip(), value)
         return cls(**{**flags, **{name.strip(): value for name, value in arguments.items()}})
 
     def generate_until(self, requests: list[Instance]) -> list[GenerationResult]:
@@ -86,8 +95,27 @@ class Backend(Responder, lmms):
             messages = to_messages.with_files(docs[doc_id])
         else:
             messages = partial(_messages, to_messages, docs, doc_id)
+        is_our_task = "draw" in instance.metadata
+        generation = generation_from(
+            settings if is_our_task else _as_chat_models_read(settings or {}, self._passed_over)
+        )
         # The evaluator has seeded torch with --seed.
-        return request(messages, generation_from(settings or {}), f"{task}/{doc_id}", torch.initial_seed(), draw)
+        return request(messages, generation, f"{task}/{doc_id}", torch.initial_seed(), draw)
+
+
+def _refuse_secret(name: str, value: Any) -> None:
+    if any(name != "api_key" or len(secret) > _LONGEST_PLACEHOLDER for secret in secrets_in(name, value)):
+        raise InputError(
+            f"lmms-eval prints --model_args and saves it with the results, so the secret in {name} would leak. Put a "
+            "key in OPENAI_API_KEY, or name another variable with api_key_env=NAME; put an address with a password in "
+            "OPENAI_BASE_URL; or use `punsuite run`, which saves no secret."
+        )
+
+
+def _as_chat_models_read(settings: Mapping[str, Any], passed_over: tuple[str, ...]) -> dict[str, Any]:
+    """lmms-eval gives most tasks a stop at the first blank line, and its own chat back ends ignore that."""
+    ignored = (*passed_over, *(["until"] if settings.get("until") == ["\n\n"] else []))
+    return {name: value for name, value in settings.items() if name not in ignored}
 
 
 def _journal_in_place_of_cache(stock: Any, self: Any, lm: Any, reqtype: str, requests: list[Instance]) -> Any:

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from punsuite.chat.request import Generation, Request
-from punsuite.harness.backends.arguments import generation_from
 from punsuite.harness.ranks import is_main_rank
 from punsuite.harness.requests import Question
+from punsuite.harness.settings import generation_from
 from punsuite.journal import Journal
 from punsuite.reply import Reply
 from punsuite.tasks.plan import Plan
@@ -49,7 +49,7 @@ class Responder(abc.ABC):
 
 def request(messages: Any, generation: Generation, place: str, seed: int, draw: int) -> Request:
     """A sampled reply is known in the journal by its place in the task, the seed and the draw."""
-    return Request(messages, generation, f"{place}/{seed}" + (f"/{draw}" if draw > 1 else ""))
+    return Request(messages, generation, f"{place}/{seed}", seed, draw)
 
 
 def _image_files(request: Request) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from punsuite.chat import ChatClient, Request
@@ -35,21 +34,14 @@ class ServedModel(Responder):
         reject_unknown("vpun_api", client_arguments, argument_names(ServedModel.__init__, ChatClient.__init__))
         if not (name := model or model_version):
             raise InputError("vpun_api needs the model's name: --model_args model=NAME,base_url=URL")
-        self._client = ChatClient(name, journal=journal_path(journal), **client_arguments)
-        self.model_name = self._client.model
-        self.journal = self._client.journal
+        self.client = ChatClient(name, journal=journal_path(journal), **client_arguments)
+        self.model_name = self.client.model
+        self.journal = self.client.journal
         self.budget = Budget()
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self._client.settings
+        return self.client.settings
 
     def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
-        plain = [_without_beams(request) for request in requests]
-        return self._client.answer(plain, progress=progress, budget=self.budget)
-
-
-def _without_beams(request: Request) -> Request:
-    """The protocol has no beam search."""
-    options = {name: value for name, value in request.generation.options.items() if name != "num_beams"}
-    return replace(request, generation=replace(request.generation, options=options))
+        return self.client.answer(requests, progress=progress, budget=self.budget)

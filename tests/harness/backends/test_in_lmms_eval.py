@@ -39,6 +39,20 @@ def test_vpun_api_serves_another_benchmark(evaluate):
     assert {call.body["max_tokens"] for call in server.calls} == {8}
 
 
+def test_a_reply_is_not_cut_at_the_blank_line_that_lmms_eval_adds_as_a_stop(evaluate):
+    with MockServer(lambda call: "Let me look.\n\nAnswer: B") as server:
+        results = evaluate("vpun_api", f"model=mock,base_url={server.url}", gen_kwargs="image_aspect_ratio=original")
+    assert results["configs"]["other"]["generation_kwargs"]["until"] == ["\n\n"]
+    assert replies(results) == ["Let me look.\n\nAnswer: B"] * 5
+    assert set(server.calls[0].body) == {"model", "messages", "max_tokens", "temperature"}
+
+
+def test_another_benchmarks_repeats_each_get_a_seed(evaluate):
+    with MockServer() as server:
+        evaluate("vpun_api", f"model=mock,base_url={server.url}", gen_kwargs="temperature=1", repeats=3, limit=1)
+    assert len({call.body["seed"] for call in server.calls}) == 3
+
+
 def test_vpun_hf_serves_another_benchmark_again_and_again(evaluate, tiny):
     model = HfModel(tiny("llava"))
     first = replies(evaluate(model))
@@ -85,7 +99,7 @@ def instance(content, **metadata):
 def test_the_whole_reply_comes_back_and_padding_costs_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("PUNSUITE_JOURNAL", str(tmp_path / "journal.jsonl"))
     with MockServer(lambda call: completion("cut", "length", reasoning="hm")) as server:
-        model = ApiModel("mock", base_url=server.url)
+        model = ApiModel("mock", base_url=server.url, thinking_tokens=0)
         model.task_dict = {"task": {"test": [{}]}}
         real, _ = model.generate_until([instance("a"), instance("a", __padding_only__=True)])
         with pytest.raises(InputError, match="video"):

@@ -1,0 +1,119 @@
+"""`--dry_run`, `--max_cost` and `--export_requests`."""
+
+import json
+
+import pytest
+
+from punsuite.harness import batches
+from punsuite.run_folder import read_samples, read_summary
+from tests.support.mock_server import MockServer, completion
+
+USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
+
+
+@pytest.fixture
+def run(cli, own_set):
+    def call(server, *flags, model="mock", tasks="vpun_answer"):
+        args = f"model={model}" + (f",base_url={server.url},max_retries=0" if server else "")
+        return cli("run", "--model", "vpun_api", "--model_args", args, "--tasks", tasks, "--data", own_set, *flags)
+
+    return call
+
+
+def table(out):
+    header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in out.splitlines() if "|" in line)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def only_run(output):
+    (summary,) = output.rglob("summary.json")
+    return read_summary(summary.parent), list(read_samples(summary.parent))
+
+
+def test_a_dry_run_needs_no_key_and_writes_nothing(run, tmp_path, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_API_BASE"):
+        monkeypatch.delenv(name, raising=False)
+    status, out, _ = run(None, "--dry_run", "--repeats", 3, "--output_path", tmp_path, model="gpt-5")
+    (row,) = table(out)
+    assert (status, row["requests"], list(tmp_path.iterdir())) == (0, "12", [])
+    assert row["output tokens"].endswith(f" to {12 * (64 + 8192)}") and row["cost"].startswith("$")
+    assert table(run(None, "--dry_run", model="my-own")[1])[0]["cost"] == "unknown"
+
+
+def test_after_a_trial_the_estimate_is_what_the_rest_costs(run, tmp_path):
+    flags = ("--price", "100,1000", "--gen_kwargs", "max_new_tokens=100", "--output_path", tmp_path)
+    with MockServer(lambda call: completion("zebra", usage=USAGE)) as server:
+        run(server, "--limit", 1, *flags)
+        (row,) = table(run(server, "--dry_run", *flags)[1])
+        assert (server.count, row["in journal"], row["requests"], row["cost"]) == (2, "2", "2", "$0.40 to $0.40")
+        run(server, *flags)
+    assert only_run(tmp_path)[0].usage == {"input_tokens": 4000, "output_tokens": 400, "cost": pytest.approx(0.8)}
+
+
+def test_a_dry_run_counts_the_judges_requests(run, tmp_path):
+    server = MockServer(lambda call: f"It is number {call.number}.\nAnswer: guess {call.number}")
+    with server, MockServer(lambda call: "Verdict: yes") as judge:
+        flags = ("--metrics", "judge", "--judge_model", "gpt-4o", "--judge_base_url", judge.url)
+        flags += ("--metric_args", "judge_cache=none", "--output_path", tmp_path)
+        asked, judged = table(run(server, "--dry_run", *flags, tasks="vpun_explain")[1])
+        assert server.count == judge.count == 0
+        run(server, *flags, tasks="vpun_explain")
+    first_askings = [call for call in judge.calls if not any(call.text.startswith(f"{c.text}\n") for c in judge.calls)]
+    assert (int(asked["requests"]), int(judged["requests"])) == (server.count, len(first_askings)) == (4, 12)
+    assert judged["cost"].startswith("$")
+
+
+def test_max_cost_stops_a_run_that_then_goes_on(cli, own_set, tmp_path):
+    with MockServer(lambda call: completion("zebra", usage=USAGE), latency=0.02) as server:
+        command = ("run", "--model", "vpun_api", "--model_args", f"model=m,base_url={server.url},num_concurrent=4")
+        command += ("--data", own_set, "--tasks", "vpun_answer,vpun_explain", "--repeats", 5, "--output_path", tmp_path)
+        status, _, err = cli(*command, "--price", "100,1000", "--max_cost", 1.9)
+        assert (status, server.count, only_run(tmp_path)[0].coverage) == (1, 10, 0.5) and "--max_cost" in err
+        assert (cli(*command, "--price", "100,1000", "--max_cost", 100)[0], server.count) == (0, 40)
+        status, _, err = cli(*command, "--max_cost", 1)
+        assert status == 2 and "--price" in err
+
+
+def test_a_sweep_has_one_limit_and_a_price_for_each_model(cli, own_set, tmp_path):
+    with MockServer(lambda call: completion("zebra", usage=USAGE)) as server:
+        models = [
+            {"model": "vpun_api", "model_args": {"model": name, "base_url": server.url, "num_concurrent": 1}}
+            | {"price": [0, price]}
+            for name, price in {"a": 1000, "b": 10000, "c": 1}.items()
+        ]
+        (tmp_path / "models.yaml").write_text(json.dumps({"models": models, "max_cost": 2, "repeats": 2}))
+        flags = ("--tasks", "vpun_answer", "--data", own_set, "--output_path", tmp_path)
+        assert cli("sweep", tmp_path / "models.yaml", *flags)[0] == 1
+    assert "".join(call.body["model"] for call in server.calls) == "a" * 8 + "b" * 2
+
+
+def test_an_export_keeps_within_a_providers_limits(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(batches, "MOST_REQUESTS", 5)
+    flags = ("--repeats", 3, "--export_requests")
+    assert run(None, *flags, tmp_path / "few" / "job.jsonl", tasks="vpun_answer,vpun_explain")[0] == 0
+    counts = {path.name: len(lines(path)) for path in (tmp_path / "few").glob("job.vpun_explain*.jsonl")}
+    assert counts == {"job.vpun_explain.jsonl": 5, "job.vpun_explain.part2.jsonl": 5, "job.vpun_explain.part3.jsonl": 2}
+    longest = max(len(line) for path in (tmp_path / "few").glob("*.jsonl") for line in path.read_text().splitlines())
+    assert run(None, *flags, tmp_path / "small" / "job.jsonl", "--export_max_mb", 1.5 * longest / 1e6)[0] == 0
+    files = list((tmp_path / "small").glob("*.jsonl"))
+    assert max(path.stat().st_size for path in files) <= 1.5 * longest
+    assert len({line["custom_id"] for path in files for line in lines(path)}) == 12
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        (["--follow_up"], "--follow_up"),
+        (["--tasks", "vpun_refine"], "vpun_refine"),
+        (["--model", "vpun_hf"], "vpun_api"),
+        (["--export_max_mb", "0.0001"], "--export_max_mb"),
+        (["--model_args", 'model=m,extra_body={"api_key": "sk-9fQ2x7Lm41Zp0RtY8cVb"}'], "secret"),
+    ],
+)
+def test_what_a_batch_cannot_do_is_refused(run, tmp_path, flags, named):
+    status, _, err = run(None, "--export_requests", tmp_path / "job.jsonl", *flags)
+    assert (status, list(tmp_path.iterdir())) == (2, []) and named in err
