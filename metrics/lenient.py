@@ -30,7 +30,7 @@ _SLOTS = frozenset(words("someone somebody sb something sth"))
 _PREPOSITIONS = frozenset(words("about at by for from in into like of on over to under with"))
 _OPENERS = _PEOPLE | frozenset(words("it that this who to as like be is are am was were been being has have had"))
 _LIGHT_VERBS = frozenset(words("become do feel get give go have keep look make play put seem take"))
-_UNDOING_VERBS = frozenset(
+_UNDOING = frozenset(
     words("avoid barely cease deny end fail hardly lack lose miss neither never no nor not quit refuse stop without")
 )
 # They add only emphasis to a long saying.
@@ -106,7 +106,7 @@ def _core(tokens: Sequence[str]) -> list[str]:
 def _agree(said: Sequence[str], gold: Sequence[str]) -> bool:
     """Word for word. The gold's "someone" or "something" may be left out, or filled with one word."""
     if gold and gold[0] in _SLOTS:
-        is_filled = bool(said) and said[0] not in _UNDOING_VERBS and _agree(said[1:], gold[1:])
+        is_filled = bool(said) and said[0] not in _UNDOING and _agree(said[1:], gold[1:])
         return is_filled or _agree(said, gold[1:])
     if not said or not gold:
         return not said and not gold
@@ -122,7 +122,7 @@ def _without_openers(tokens: Sequence[str]) -> list[Sequence[str]]:
 def _without_verb(tokens: Sequence[str]) -> Sequence[str]:
     """The phrase less a verb that only leads into it; or nothing."""
     verb, rest = tokens[0], tokens[1:]
-    if len(_core(rest)) < 2 or _lemmas(verb) & _UNDOING_VERBS:
+    if len(_core(rest)) < 2 or _lemmas(verb) & _UNDOING:
         return ()
     leads_in = rest[0] in _DETERMINERS | _PREPOSITIONS
     is_long = len(_core(rest)) > 2

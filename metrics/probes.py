@@ -42,23 +42,23 @@ def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle
 
     The hop that asks for the pun gets the plain rule. `reply` is the whole reply, where that is a single sentence.
     """
-    if accuracy(answer, accepted):
+    if accuracy(answer, accepted, puzzle.language):
         return True
     if answer is None or hop.hop_type == "multihop":
         return False
     if hop.hop_type == "spatial" and any(_states(text, hop, puzzle) for text in {answer, reply} - {""}):
         return True
-    return any(_says(answer, form, hop) for form in accepted)
+    return any(_says(answer, form, hop, puzzle.language) for form in accepted)
 
 
 def right_by_rules(probe: Probe) -> bool:
     return probe_is_right(probe.answer, probe.accepted, probe.hop, probe.puzzle, probe.sentence)
 
 
-def _says(answer: str, form: str, hop: Hop) -> bool:
+def _says(answer: str, form: str, hop: Hop, language: str) -> bool:
     if number_key(answer) and number_key(form):
         return False
-    said, wanted, asked = words(answer), words(form), words(hop.question)
+    said, wanted, asked = (words(text, language) for text in (answer, form, hop.question))
     if wanted == ["a"]:
         said = words(_ARTICLE.sub("", answer))
     if "many" in asked:
@@ -75,7 +75,7 @@ def _says(answer: str, form: str, hop: Hop) -> bool:
     # A lone letter may be one of those that the question asks for.
     spelling = sum(len(word) == 1 for word in said) > 2
     kept = [word for word in said if word in wanted or word not in idle or (spelling and len(word) == 1)]
-    return bool(kept) and bool(accuracy(" ".join(kept), [" ".join(wanted)]))
+    return bool(kept) and bool(accuracy(" ".join(kept), [" ".join(wanted)], language))
 
 
 def _states(sentence: str, hop: Hop, puzzle: Puzzle) -> bool:

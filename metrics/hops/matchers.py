@@ -1,16 +1,24 @@
-"""Choosing a matcher by name."""
+"""Choosing a matcher by name, and what each can read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import importlib
+from collections.abc import Callable, Iterable, Mapping
 
 from punsuite.errors import InputError
+from punsuite.languages import ENGLISH
+from punsuite.languages.guessing import guess_language
 from punsuite.metrics.hops import nli
 from punsuite.metrics.hops.findings import Matcher
 from punsuite.metrics.hops.judged import JudgeMatcher
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.judge import JUDGE_SETTINGS
 from punsuite.metrics.pretrained import DEVICE_SETTING
+from punsuite.records import Puzzle
+
+FAILED = "the grader failed, or its verdict was unreadable"
+NOT_ENGLISH = "the reply is not in English, which is all that this grader reads; use --hop_matcher judge"
+
 
 _MAKERS: dict[str, Callable[[Mapping[str, str]], Matcher]] = {
     "rules": lambda args: RulesMatcher(),
@@ -20,7 +28,8 @@ _MAKERS: dict[str, Callable[[Mapping[str, str]], Matcher]] = {
 MATCHERS = tuple(_MAKERS)
 
 MATCHER_SETTINGS = {
-    "hop_matcher": f"what decides whether a reply states a hop: {', '.join(MATCHERS)} (default: rules)",
+    "hop_matcher": f"what grades hops and probes: {', '.join(MATCHERS)}, or your own module.Class (default: learned)",
+    "hop_base_model": "a folder with a copy of the learned grader's base model, where the hub cannot be reached",
     nli.SETTING: f"the model of the nli matcher (default: {nli.DEFAULT_MODEL})",
     **DEVICE_SETTING,
     **JUDGE_SETTINGS,
@@ -28,8 +37,35 @@ MATCHER_SETTINGS = {
 
 
 def make_matcher(args: Mapping[str, str]) -> Matcher:
-    """The matcher that `args["hop_matcher"]` names. No model loads until it is used."""
+    """The matcher that `args["hop_matcher"]` names. No model loads until it is used.
+
+    A dotted path names a user's class, which is called with `args`; see `Matcher`.
+    """
     name = args.get("hop_matcher") or "rules"
-    if name not in _MAKERS:
-        raise InputError(f"unknown hop_matcher '{name}'; choose from {', '.join(MATCHERS)}")
-    return _MAKERS[name](args)
+    if name in _MAKERS:
+        return _MAKERS[name](args)
+    remedy = f"choose from {', '.join(MATCHERS)}, or give module.Class for a class on PYTHONPATH"
+    module, _, attribute = name.replace(":", ".").rpartition(".")
+    if not module:
+        raise InputError(f"unknown hop_matcher '{name}'; {remedy}")
+    try:
+        kind = getattr(importlib.import_module(module), attribute)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise InputError(f"unknown hop_matcher '{name}' ({error}); {remedy}") from error
+    if not hasattr(kind, "match"):
+        raise InputError(f"hop_matcher '{name}' has no method `match(explanations)`; see docs/graders.md")
+    return kind(args)
+
+
+def reads_sentence_by_sentence(matcher: Matcher) -> bool:
+    return isinstance(matcher, RulesMatcher | nli.NliMatcher)
+
+
+def can_read(matcher: Matcher, texts: Iterable[str]) -> bool:
+    """Whether the texts, taken together, are in a language that the matcher knows."""
+    english_only = reads_sentence_by_sentence(matcher) or getattr(matcher, "english_only", False)
+    return not english_only or guess_language(" ".join(texts)) == ENGLISH
+
+
+def can_read_hops(matcher: Matcher, puzzle: Puzzle) -> bool:
+    return bool(puzzle.hops) and can_read(matcher, (f"{hop.question} {hop.reasoning}" for hop in puzzle.hops))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.hops import MATCHER_SETTINGS, make_matcher, read_explanation, score_chain
-from punsuite.metrics.hops.nli import NliMatcher
-from punsuite.metrics.hops.rules import RulesMatcher
+from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops, reads_sentence_by_sentence
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Score, Scorer
 
@@ -26,23 +25,27 @@ class HopScorer(Scorer):
         return self.matcher.identity
 
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
-        if any(item.puzzle.hops for item in items):
+        if any(can_read_hops(self.matcher, item.puzzle) for item in items):
             return {}
+        if any(item.puzzle.hops for item in items):
+            return {"hop_score": "the hops are not in English, which is all that this grader reads; use a judge"}
         return {"hop_score": "no puzzle has hops (test_queries), so there are no steps to look for"}
 
     def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
-        explanations = {
-            place: read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed)
-            for place, attempt in enumerate(attempts)
-            if attempt.item.puzzle.hops
-        }
-        by_sentence = isinstance(self.matcher, RulesMatcher | NliMatcher)
-        scores = [Score() for _ in attempts]
+        scores, explanations = [Score() for _ in attempts], {}
+        for place, attempt in enumerate(attempts):
+            if can_read_hops(self.matcher, attempt.item.puzzle):
+                explanation = read_explanation(attempt.item.puzzle, attempt.sample.response or "", attempt.parsed)
+                if can_read(self.matcher, explanation.steps):
+                    explanations[place] = explanation
+                else:
+                    scores[place] = Score(unscored={"hop_score": NOT_ENGLISH})
+        answer_concludes = reads_sentence_by_sentence(self.matcher)
         for place, findings in zip(explanations, self.matcher.match(list(explanations.values())), strict=True):
             if findings is None:
-                scores[place] = Score(unscored={"hop_score": "the grader failed, or its verdict was unreadable"})
-            else:
-                correct = attempts[place].correct
-                chain = score_chain(explanations[place], findings, correct=correct, answer_concludes=by_sentence)
-                scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
+                scores[place] = Score(unscored={"hop_score": FAILED})
+                continue
+            correct = attempts[place].correct
+            chain = score_chain(explanations[place], findings, correct=correct, answer_concludes=answer_concludes)
+            scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
         return scores

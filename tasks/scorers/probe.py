@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from punsuite.metrics.answers import accuracy, exact_match, token_f1
 from punsuite.metrics.hops import MATCHER_SETTINGS, Probe, make_matcher
 from punsuite.metrics.hops.explanations import read_probe
+from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.probes import right_by_rules
 from punsuite.records import HOP_TYPES
@@ -38,27 +39,32 @@ class ProbeScorer(Scorer):
             for place, each in enumerate(attempts)
             if (item := each.item).hop
         }
-        verdicts: dict[int, bool | None] = {place: right_by_rules(probe) for place, probe in probes.items()}
-        if self._check:
-            doubtful = {place: probe for place, probe in probes.items() if _needs_reading(probe, attempts[place])}
-            verdicts |= zip(doubtful, self._check(list(doubtful.values())), strict=True)
-        return [
-            _score(attempt, probes[place], verdicts[place]) if place in probes else Score()
-            for place, attempt in enumerate(attempts)
-        ]
+        by_rules = {place: right_by_rules(probe) for place, probe in probes.items()}
+        doubtful = {place: probe for place, probe in probes.items() if self._needs_reading(probe, attempts[place])}
+        readable = {place: probe for place, probe in doubtful.items() if can_read(self.matcher, [probe.text])}
+        checked = dict(zip(readable, self._check(list(readable.values())), strict=True)) if self._check else {}
+        scores = [Score() for _ in attempts]
+        for place, probe in probes.items():
+            right = checked.get(place, by_rules[place])
+            if right is None:
+                scores[place] = Score(unscored={"accuracy": FAILED})
+            elif not right and place in doubtful and place not in readable:
+                scores[place] = Score(unscored={"accuracy": NOT_ENGLISH})
+            else:
+                scores[place] = _score(probe, right)
+        return scores
+
+    def _needs_reading(self, probe: Probe, attempt: Attempt) -> bool:
+        """The rules decide the hop that asks for the pun, as in every task, and hops that the grader cannot read."""
+        has_spoken = attempt.parsed.status in ("ok", "no_answer") and bool(probe.text)
+        is_just_the_answer = accuracy(probe.text, probe.accepted, probe.puzzle.language)
+        is_for_rules = probe.hop.hop_type == "multihop" or not can_read_hops(self.matcher, probe.puzzle)
+        return has_spoken and not is_just_the_answer and not is_for_rules
 
 
-def _needs_reading(probe: Probe, attempt: Attempt) -> bool:
-    """The hop that asks for the pun gets the plain rule, as the pun does in every other task."""
-    has_spoken = attempt.parsed.status in ("ok", "no_answer") and bool(probe.text)
-    return has_spoken and probe.hop.hop_type != "multihop" and not accuracy(probe.text, probe.accepted)
-
-
-def _score(attempt: Attempt, probe: Probe, right: bool | None) -> Score:
+def _score(probe: Probe, right: bool) -> Score:
     hop, answer = probe.hop, probe.answer
     values = {"exact_match": exact_match(answer, probe.accepted), "token_f1": token_f1(answer, probe.accepted)}
-    if right is None:
-        return Score(values, unscored={"accuracy": "the grader failed, or its verdict was unreadable"})
     values |= dict.fromkeys(("accuracy", f"accuracy_{hop.hop_type}"), float(right))
     if hop.hop_type == "recognition" and hop.extra.get("recognises") in ("text", "object"):
         values[f"accuracy_{hop.extra['recognises']}"] = float(right)
