@@ -16,6 +16,7 @@ from punsuite.files.tables import read_text
 from punsuite.leaderboard.baselines.published import Published
 from punsuite.records import PuzzleSet
 from punsuite.reply import Reply
+from punsuite.tasks.shown_options import options_in_prompt
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ _KEPT = ("prompt", "options", "correct", "answer", "label", "is_correct")
 
 
 def read(root: Path, puzzles: PuzzleSet, problems: list[str]) -> Iterator[Published]:
+    ids = {puzzle.image.stem: puzzle.id for puzzle in puzzles.puzzles if puzzle.image}
     for path in (*sorted(root.glob(f"{_FOLDER}/prompt_*/*.json")), *sorted(root.glob(f"{_FOLDER}/human/*.json"))):
         try:
             models = _models(path)
@@ -34,7 +36,7 @@ def read(root: Path, puzzles: PuzzleSet, problems: list[str]) -> Iterator[Publis
             continue
         for model, records in models.items():
             places = (f"{path}, {model}, record {number}" for number in range(1, len(records) + 1))
-            replies = list(filter(None, map(_reply, records, places)))
+            replies = [replace(each, id=ids.get(each.id, each.id)) for each in map(_reply, records, places) if each]
             if lost := len(records) - len(replies):
                 problems.append(f"{path}: {lost} of {model}'s {len(records)} records have no image or no reply")
             if replies:
@@ -79,7 +81,16 @@ def _reply(record: object, place: str) -> SavedReply | None:
     value = record[names[-1]]
     text = "\n".join(map(str, value)) if isinstance(value, list) else str(value or "")
     fields = {name: record[name] for name in _KEPT if name in record}
-    return SavedReply(PureWindowsPath(record["image"]).stem, Reply(text), place, fields=fields)
+    return SavedReply(PureWindowsPath(record["image"]).stem, Reply(_without_echo(text, record)), place, fields=fields)
+
+
+def _without_echo(text: str, record: Mapping[str, Any]) -> str:
+    """Open models' outputs repeat the prompt, each with its own marks changed or gone. The question is unchanged."""
+    prompt = str(record.get("prompt"))
+    options = options_in_prompt(prompt)
+    last = re.escape(options[-1]) if options else ""
+    question = re.search(rf"[^\n]{{20}}\s\(A\) [^\n]*\) {last}", prompt)
+    return text.partition(question[0])[2].lstrip() if question and question[0] in text else text
 
 
 def _asked_for(reply: SavedReply) -> str | None:

@@ -37,6 +37,8 @@ _REJECTED_AFTER = re.compile(
 )
 _CONCEDED = re.compile(r"\b(?:(?:al)?though|while) \W{0,3}$", re.IGNORECASE)
 _ENDORSED = re.compile(r"\b(?:correct|best|right one|fits|matches|so|therefore|thus|choose|pick|go with)\b", re.I)
+# "The phrase in the picture is (B) ...", after which a reply may go through the other options.
+_STATED = re.compile(r"\bis(?: most likely| probably)?:? \W{0,3}\([A-Z]\)")
 _NONE_OF_THEM = re.compile(r"\bnone of the\b|\bnot (?:listed|among|one of)\b|not match any", re.IGNORECASE)
 _YES = rf"yes|yeah|yep|true|correct|affirmative|{any_of('yes')}"
 _NO = rf"no|nope|false|incorrect|negative|{any_of('no')}"
@@ -106,7 +108,8 @@ def choice_in(parts: Sequence[Sentence], options: Sequence[str]) -> str | None:
         text = re.sub(r"\([A-Z](?:, (?:or |and )?[A-Z]){2,9}\)", "", text)
         here = [] if names_several(text) else [letter for letter in _unrejected(text) if letter in letters]
         named.update(dict.fromkeys(here))
-        if len(set(here)) == 1 and _ENDORSED.search(text):
+        opens_with_it = part is parts[0] and _STATED.search(text)
+        if len(set(here)) == 1 and (opens_with_it or _ENDORSED.search(text)):
             endorsed = here[0]
     if named:
         return endorsed or (next(iter(named)) if len(named) == 1 else None)

@@ -155,3 +155,11 @@ def test_a_number_may_be_cut_anywhere():
 def test_an_unknown_kind_is_the_callers_mistake():
     with pytest.raises(ValueError, match="phrase, choice"):
         parse_reply("x", expect="letter")
+
+
+def test_an_opening_choice_stands_when_the_other_options_are_then_gone_through():
+    reply = (
+        "The most likely word conveyed by the image is **(B) blue moon**.\n\nThe others have no clear link to it:\n\n"
+        "* **(A) new moon:** Often refers to a lunar phase.\n* **(C) moonlit:** A word for a bright night."
+    )
+    assert parse_reply(reply, expect="choice", options=("new moon", "blue moon", "moonlit")).answer == "B"
