@@ -16,12 +16,15 @@ _SPARE_TOKENS = 64
 
 
 @dataclass
-class Row:
-    """`states` holds each layer's keys and values, shaped (heads, tokens, width), with no padding."""
+class Slot:
+    """A reply's row in a batch. `states` holds each layer's keys and values: (heads, tokens, width), unpadded."""
 
     draft: Draft
     states: list[tuple[torch.Tensor, torch.Tensor]]
     position: int
+
+
+Row = Slot  # Its name in release 0.1.
 
 
 class RoomyLayer(DynamicLayer):
@@ -51,7 +54,7 @@ class RoomyLayer(DynamicLayer):
 
 
 class Batch:
-    def __init__(self, rows: Sequence[Row], device: torch.device, spare: int | None = None) -> None:
+    def __init__(self, rows: Sequence[Slot], device: torch.device, spare: int | None = None) -> None:
         """Takes over the rows' states layer by layer, so that two whole copies are never in memory."""
         self.drafts = [row.draft for row in rows]
         self._positions = torch.tensor([row.position for row in rows], device=device)
@@ -72,7 +75,7 @@ class Batch:
         ids = torch.tensor([[filler] * (width - len(row)) + list(row) for row in tokens], device=device)
         return {"input_ids": ids, "attention_mask": self._mask.long(), "position_ids": positions}
 
-    def unfinished_rows(self) -> list[Row]:
+    def unfinished_rows(self) -> list[Slot]:
         """Takes the batch apart."""
         rows = []
         for at, draft in enumerate(self.drafts):
@@ -81,7 +84,7 @@ class Batch:
                 # A slice is a view; only filler in the middle needs a copy.
                 kept = slice(int(real[0]), None) if real[-1] - real[0] + 1 == len(real) else real
                 states = [(layer.keys[at][:, kept], layer.values[at][:, kept]) for layer in self.cache.layers]
-                rows.append(Row(draft, states, int(self._positions[at])))
+                rows.append(Slot(draft, states, int(self._positions[at])))
         self.cache.layers.clear()
         return rows
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from punsuite.chat.pictures import Picture
-from punsuite.chat.request import Turn, pictures_of
+from punsuite.chat.request import Message, pictures_of
 from punsuite.harness.backends.local.reuse import remember_calls
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ class Prompter:
         self._pixels: dict[str, Any] = {}
         remember_calls(processor.image_processor, "preprocess")
 
-    def inputs(self, conversations: Sequence[Sequence[Turn]]) -> Any:
+    def inputs(self, conversations: Sequence[Sequence[Message]]) -> Any:
         """A left-padded batch. Either every conversation has images, or none has."""
         texts = [self._text(turns) for turns in conversations]
         pictures = [pictures_of(turns) for turns in conversations]
@@ -36,7 +36,7 @@ class Prompter:
         images = [[self._pixels[picture.digest] for picture in row] for row in pictures]
         return self._processor(text=texts, images=images, **options, **self._image_options)
 
-    def _text(self, turns: Sequence[Turn]) -> str:
+    def _text(self, turns: Sequence[Message]) -> str:
         messages = [{"role": turn.role, "content": [self._part(part) for part in turn.parts]} for turn in turns]
         text = self._processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
         for turn in turns:

@@ -13,7 +13,7 @@ import torch
 from transformers import DynamicCache
 from transformers.cache_utils import DynamicLayer
 
-from punsuite.harness.backends.local.batch import Batch, Row
+from punsuite.harness.backends.local.batch import Batch, Slot
 from punsuite.harness.backends.local.draft import Draft, Job, check_numbers
 from punsuite.harness.backends.local.prompts import Prompter
 
@@ -61,7 +61,7 @@ class SharedPrefixDecoder:
     def generate(self, jobs: Sequence[Job], batch_size: int) -> Iterator[Draft]:
         """Yields each draft as it is finished. `jobs` about the same images must be next to each other."""
         waiting = deque(_groups(jobs, batch_size))
-        rows: list[Row] = []
+        rows: list[Slot] = []
         while waiting or rows:
             while waiting and len(rows) + len(waiting[0]) <= batch_size:
                 drafts, started = self._start(waiting.popleft())
@@ -74,7 +74,7 @@ class SharedPrefixDecoder:
                 yield from (draft for draft in batch.drafts if draft.finished)
                 rows = batch.unfinished_rows()
 
-    def _start(self, jobs: Sequence[Job]) -> tuple[list[Draft], list[Row]]:
+    def _start(self, jobs: Sequence[Job]) -> tuple[list[Draft], list[Slot]]:
         """Read the prompts of jobs about the same images, and choose each one's first token."""
         drafts, by_opening = [], dict[tuple[int, ...], tuple[Any, list[Draft]]]()
         for job in jobs:
@@ -85,7 +85,7 @@ class SharedPrefixDecoder:
             by_opening.setdefault(tuple(prompt[:images_end]), (inputs, []))[1].append(drafts[-1])
         return drafts, [row for inputs, alike in by_opening.values() for row in self._read(inputs, alike)]
 
-    def _read(self, inputs: Any, drafts: Sequence[Draft]) -> list[Row]:
+    def _read(self, inputs: Any, drafts: Sequence[Draft]) -> list[Slot]:
         """`inputs` are the first draft's. The prompts agree at least up to the end of their last image."""
         prompts = [draft.prompt for draft in drafts]
         shared = len(os.path.commonprefix(prompts))
@@ -96,7 +96,7 @@ class SharedPrefixDecoder:
         prefix = self._prefix(inputs, shared)
         logits = self._forward(prefix, cache)
         position = int(prefix["position_ids"].max()) + 1
-        rows = [Row(draft, [(c.keys[0], c.values[0]) for c in cache.layers], position) for draft in drafts]
+        rows = [Slot(draft, [(c.keys[0], c.values[0]) for c in cache.layers], position) for draft in drafts]
         if identical:
             _choose(drafts, logits.expand(len(drafts), -1))
             return [row for row in rows if not row.draft.finished]
