@@ -10,7 +10,7 @@ from typing import Any
 
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.images import load_image
-from punsuite.metrics.pretrained import choose_device, quiet_loading
+from punsuite.metrics.pretrained import choose_device, dtype_argument, quiet_loading, text_config
 from punsuite.storage import cache_dir, digest, without_surrogates, write_atomic
 
 
@@ -27,7 +27,7 @@ class DualEncoder:
         try:
             with quiet_loading():
                 load = transformers.AutoModel.from_pretrained
-                model, report = load(source, dtype="float32", output_loading_info=True)
+                model, report = load(source, **dtype_argument("float32"), output_loading_info=True)
                 self._processor = transformers.AutoProcessor.from_pretrained(source)
         except Exception as error:
             raise self._unusable(str(error).strip().partition("\n")[0][:200]) from error
@@ -61,7 +61,7 @@ class DualEncoder:
         return cosines[:, [places[row] for row in rows]].tolist()
 
     def _tokens(self, texts: Sequence[str]) -> Any:
-        tokenizer, config = self._processor.tokenizer, self._model.config.get_text_config()
+        tokenizer, config = self._processor.tokenizer, text_config(self._model)
         length = min(tokenizer.model_max_length, getattr(config, "max_position_embeddings", None) or 64)
         # SigLIP pools its last position and was trained on full-length padding. Other models mask the padding.
         padding = "max_length" if "siglip" in self._model.config.model_type else "longest"

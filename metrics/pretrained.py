@@ -54,6 +54,22 @@ def choose_device(device: str | None) -> str:
     return device
 
 
+def dtype_argument(dtype: str) -> dict[str, Any]:
+    """`from_pretrained`'s argument for a number format, which transformers renamed in 4.56."""
+    import torch
+    import transformers
+    from packaging.version import Version
+
+    name = "dtype" if Version(transformers.__version__).release >= (4, 56) else "torch_dtype"
+    return {name: dtype if dtype == "auto" else getattr(torch, dtype)}
+
+
+def text_config(model: Any) -> Any:
+    """The settings of a model's language part. transformers has had a method for it since 4.45."""
+    config = model.config
+    return config.get_text_config() if hasattr(config, "get_text_config") else getattr(config, "text_config", config)
+
+
 @contextmanager
 def quiet_loading() -> Iterator[None]:
     """Hide transformers' report of unused weights. Missing weights, which matter, are an error in `load`."""
@@ -95,7 +111,7 @@ class Pretrained:
     @property
     def window(self) -> int:
         """The most tokens that the model reads at once."""
-        config = self.model.config.get_text_config()
+        config = text_config(self.model)
         positions = getattr(config, "max_position_embeddings", None) or 512
         # RoBERTa and its kin number their positions from after the padding index.
         if getattr(getattr(self.model.base_model, "embeddings", None), "padding_idx", None) is not None:
@@ -138,7 +154,8 @@ def load(name: str, kind: str, setting: str, device: str | None = None, dtype: s
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         with quiet_loading():
-            model, report = getattr(transformers, kind).from_pretrained(source, dtype=dtype, output_loading_info=True)
+            from_pretrained = getattr(transformers, kind).from_pretrained
+            model, report = from_pretrained(source, **dtype_argument(dtype), output_loading_info=True)
             tokenizer = transformers.AutoTokenizer.from_pretrained(source)
     except Exception as error:
         raise unloadable(name, setting, error) from error

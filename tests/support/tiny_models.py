@@ -28,7 +28,8 @@ def save_tiny(family, folder, seed=0):
     config, processor = _BUILDERS[family](transformers)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        model = transformers.AutoModelForImageTextToText.from_config(config)
+        auto = getattr(transformers, "AutoModelForImageTextToText", None) or transformers.AutoModelForVision2Seq
+        model = auto.from_config(config)
         # With the usual small weights, a model repeats one token whatever it is shown, and tests see nothing.
         for weights in model.parameters():
             if weights.ndim > 1:
@@ -74,7 +75,7 @@ def _template(image):
 
 
 def _llava(hf, name="Llava", images="CLIP", **grid):
-    tokenizer = _tokenizer(hf, image_token="<image>")
+    tokenizer = _tokenizer(hf, "<image>", image_token="<image>")
     image_processor = getattr(hf, f"{images}ImageProcessor")(size={"shortest_edge": 28}, crop_size=_SQUARE, **grid)
     processor = getattr(hf, f"{name}Processor")(
         image_processor,
@@ -87,7 +88,7 @@ def _llava(hf, name="Llava", images="CLIP", **grid):
     config = getattr(hf, f"{name}Config")(
         vision_config=hf.CLIPVisionConfig(**_VISION),
         text_config=hf.LlamaConfig(**_text(tokenizer)),
-        image_token_index=tokenizer.image_token_id,
+        image_token_index=tokenizer.convert_tokens_to_ids("<image>"),
         **grid,
     )
     return config, processor
