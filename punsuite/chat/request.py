@@ -9,6 +9,7 @@ from typing import Any
 
 from punsuite.chat.pictures import Picture
 from punsuite.errors import InputError
+from punsuite.parsing.thinking import split_thinking
 from punsuite.reply import Reply
 from punsuite.storage import digest, without_surrogates
 
@@ -25,11 +26,10 @@ class Generation:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def stop_position(self, text: str) -> int | None:
-        """Where the first stop string starts. Leading white space and a `<think>` block are passed over."""
-        start = text.find("</think>") + len("</think>") if "</think>" in text else 0
-        if not start and text.lstrip().startswith("<think>"):
+        """Where the first stop string starts. Leading white space and any thinking are passed over."""
+        if not self.stop or not (split := split_thinking(text)).final or split.cut_off:
             return None
-        start = len(text) - len(text[start:].lstrip())
+        start = max(0, text.rfind(split.final))
         return min((at for stop in self.stop if (at := text.find(stop, start)) >= 0), default=None)
 
     def cut(self, reply: Reply) -> Reply:

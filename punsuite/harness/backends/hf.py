@@ -9,8 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from punsuite.chat.pictures import UnreadableImageError
 from punsuite.chat.progress import Tally
 from punsuite.chat.request import Keys, Request, pictures_of
@@ -19,11 +17,12 @@ from punsuite.errors import InputError
 from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
 from punsuite.harness.backends.local import hardware, onednn
 from punsuite.harness.backends.local.checkpoint import Checkpoint
-from punsuite.harness.backends.local.draft import Job
+from punsuite.harness.backends.local.draft import Job, check_settings
 from punsuite.harness.backends.local.engine import Engine
-from punsuite.harness.backends.local.prompts import Prompter
-from punsuite.harness.backends.local.shared import FAMILIES
+from punsuite.harness.backends.local.prompts import Prompter, thinking_switch
+from punsuite.harness.backends.local.versions import FAMILIES
 from punsuite.journal import Journal
+from punsuite.metrics.pretrained import dtype_argument
 from punsuite.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -39,7 +38,7 @@ _SPREADING_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
 
 
 class HfModel(Backend):
-    """docs/scale.md explains the arguments. The weights are loaded when the first request needs them."""
+    """docs/local-models.md explains the arguments. The weights are loaded when the first request needs them."""
 
     default_name = DEFAULT_MODEL
 
@@ -55,6 +54,8 @@ class HfModel(Backend):
         max_batch_size: int | None = None,
         image_splitting: bool | None = None,
         max_pixels: int | None = None,
+        thinking_tokens: int | None = None,
+        enable_thinking: bool | None = None,
         share_prefix: bool = True,
         attn_implementation: str | None = None,
         trust_remote_code: bool = False,
@@ -78,6 +79,11 @@ class HfModel(Backend):
         self._max_pixels = None if max_pixels is None else whole_number("max_pixels", max_pixels, least=1)
         if self._max_pixels and "qwen" not in self._checkpoint.model_type:
             raise InputError(f"max_pixels is for Qwen-VL models, and {pretrained} is not one.")
+        self._room = None if thinking_tokens is None else whole_number("thinking_tokens", thinking_tokens)
+        self._thinking = None if enable_thinking is None else switch("enable_thinking", enable_thinking)
+        self._template_options = {}
+        if self._thinking is not None:
+            self._template_options = thinking_switch(self._checkpoint.load_processor(), self._thinking)
         self._engine: Engine | None = None
         self.model_name = Path(self._checkpoint.source).name if self._checkpoint.is_local else str(pretrained)
         self.journal = Journal(journal_path(journal))
@@ -93,6 +99,8 @@ class HfModel(Backend):
         }
 
     def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
+        for request in requests:
+            check_settings(request.generation)
         with self.journal:
             known, jobs = self._sort_out(requests)
             engine = self._load() if jobs else None
@@ -133,10 +141,11 @@ class HfModel(Backend):
                 known[index] = reply
             else:
                 images = tuple(picture.digest for picture in pictures_of(turns))
-                by_images.setdefault(images, []).append(Job(index, request, key, images))
+                by_images.setdefault(images, []).append(Job(index, request, key, images, self._room))
         return known, [job for jobs in by_images.values() for job in jobs]
 
     def _shapes_replies(self) -> dict[str, Any]:
+        thinking = {"thinking_tokens": self._room, "enable_thinking": self._thinking}
         return {
             "revision": self._checkpoint.revision,
             "device": self.device.type,
@@ -144,6 +153,8 @@ class HfModel(Backend):
             "image_splitting": self._splitting,
             "max_pixels": self._max_pixels,
             "attn_implementation": self._attention,
+            # Only where they are given, so that the keys in older journals still fit.
+            **{name: value for name, value in thinking.items() if value is not None},
         }
 
     def _choose_splitting(self, wanted: object) -> bool | None:
@@ -159,7 +170,10 @@ class HfModel(Backend):
     def _image_options(self, processor: Any) -> dict[str, Any]:
         if self._max_pixels:
             # Qwen-VL's "edges" are the fewest and the most pixels.
-            fewest = min(self._max_pixels, processor.image_processor.size["shortest_edge"])
+            size = processor.image_processor.size
+            if "shortest_edge" not in size:
+                raise InputError("max_pixels needs a later release of transformers, such as 4.57.")
+            fewest = min(self._max_pixels, size["shortest_edge"])
             return {"size": {"shortest_edge": fewest, "longest_edge": self._max_pixels}}
         return {} if self._splitting is None else {_SPLITTING_OPTIONS[self._checkpoint.model_type]: self._splitting}
 
@@ -168,13 +182,13 @@ class HfModel(Backend):
             log.info("Loading %s on %s in %s.", self.model_name, self.device, self._dtype)
             processor = self._checkpoint.load_processor()
             model = self._checkpoint.load_model(
-                dtype=getattr(torch, self._dtype),
+                **dtype_argument(self._dtype),
                 device_map=self._spread or self.device,
                 attn_implementation=self._attention,
             )
             # Only in architectures that are known to use their linear layers by calling them.
             if self.device.type == "cpu" and self._checkpoint.model_type in FAMILIES and onednn.is_faster_here():
                 onednn.convert(model)
-            prompter = Prompter(processor, self._image_options(processor))
+            prompter = Prompter(processor, self._image_options(processor), self._template_options)
             self._engine = Engine(model, prompter, self._batch_size, share_prefix=self._share_prefix)
         return self._engine

@@ -1,14 +1,17 @@
 import shutil
+import sys
 
 import pytest
 import torch
+from PIL import Image
 from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModelForImageTextToText, AutoProcessor, GenerationConfig
 
 from punsuite.chat import Generation, Request
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.backends.hf import HfModel
-from punsuite.harness.backends.local import batch, onednn, shared
+from punsuite.harness.backends.llava import LlavaModel
+from punsuite.harness.backends.local import batch, onednn, shared, versions
 from tests.support.tiny_models import FAMILIES, save_tiny
 
 QUESTIONS = ("What?", "What is this thing?", "Why")
@@ -166,6 +169,52 @@ def test_the_checkpoints_own_generation_settings_apply(setting, shares, tiny, ph
 def test_beam_search(tiny, photos):
     requests = questions(photos, Generation(6, options={"num_beams": 3}))[::4]
     assert texts(HfModel(tiny("llava")), requests) == reference(tiny("llava"), requests, num_beams=3)
+
+
+@pytest.mark.parametrize("setting", [{"no_repeat_ngram_size": 1}, {"repetition_penalty": 1.5}])
+def test_a_tasks_generation_settings_apply(setting, tiny, photos):
+    requests = questions(photos[:2], Generation(8, options=setting))
+    expected = reference(tiny("llava"), requests, **setting)
+    assert texts(HfModel(tiny("llava")), requests) == expected != reference(tiny("llava"), requests)
+
+
+def test_draws_share_the_picture_and_the_prompt_but_not_their_luck(tiny, photos):
+    draws = [Request([turn(photos[0], "What?")], Generation(8, temperature=1.5), draw=n) for n in range(1, 6)]
+    model, widths = HfModel(tiny("llava")), []
+    watch(model._load().model, lambda inputs: widths.append(inputs["input_ids"].shape[1]))
+    samples = texts(model, draws)
+    assert (len(set(samples)), sum(width > 1 for width in widths)) == (5, 1)
+    assert texts(model, draws[3:]) == samples[3:]
+
+
+def test_llava_1_5_sees_a_picture_padded_as_the_original_does(tiny, photos):
+    wide, square = photos[1], Image.new("RGB", (120, 120), (122, 116, 104))
+    square.paste(wide, (0, 32))
+    cropped, padded = (reference(tiny("llava"), questions([photo])) for photo in (wide, square))
+    assert texts(LlavaModel(tiny("llava")), questions([wide])) == padded != cropped
+    assert texts(LlavaModel(tiny("llava"), pad_to_square=False), questions([wide])) == cropped
+    assert not LlavaModel(tiny("llava_next")).settings["pad_to_square"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda patch: patch.setattr(versions, "installed", lambda: (6, 0)),
+        lambda patch: patch.setitem(sys.modules, shared.__name__, None),
+        lambda patch: patch.setattr(shared, "DynamicCache", lambda: None),
+    ],
+)
+def test_our_decoder_steps_aside_for_a_transformers_that_it_does_not_fit(change, tiny, photos, monkeypatch):
+    change(monkeypatch)
+    model = HfModel(tiny("llava"))
+    assert texts(model, questions(photos[:1])) == reference(tiny("llava"), questions(photos[:1]))
+    assert not model.settings["share_prefix"]
+
+
+def test_a_model_that_is_newer_than_transformers_names_its_release(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "future_vl", "transformers_version": "9.1.0.dev0"}')
+    with pytest.raises(InputError, match="saved with transformers 9.1"):
+        HfModel(tmp_path)
 
 
 def test_samples_do_not_depend_on_the_batch(tiny, photos):

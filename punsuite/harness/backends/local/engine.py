@@ -9,12 +9,12 @@ from typing import Any
 import torch
 
 from punsuite.errors import PunsuiteError
-from punsuite.harness.backends.local.draft import Draft, Job
+from punsuite.harness.backends.local.draft import Draft, Job, context_of, for_generate
 from punsuite.harness.backends.local.hardware import is_out_of_memory, release_memory
 from punsuite.harness.backends.local.plain import generate_plainly
 from punsuite.harness.backends.local.prompts import Prompter
 from punsuite.harness.backends.local.reuse import remember_calls
-from punsuite.harness.backends.local.shared import FAMILIES, SharedPrefixDecoder, can_share
+from punsuite.harness.backends.local.versions import FAMILIES, own_decoder
 from punsuite.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -27,10 +27,11 @@ _OUT_OF_MEMORY = "out of memory"
 class Engine:
     def __init__(self, model: Any, prompter: Prompter, batch_size: int, *, share_prefix: bool) -> None:
         self.model, self._prompter, self.batch_size = model, prompter, batch_size
-        self.shares_prefix = share_prefix and can_share(model)
+        self._decoder = own_decoder() if share_prefix else None
+        self.shares_prefix = self._decoder is not None and self._decoder.can_share(model)
         self._wanted_batch_size = batch_size
         self._ever_answered = False
-        self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self._context = context_of(model)
         # On a CPU the vision encoder is most of the work, and the next task shows the same images.
         lasting = model.device.type == "cpu" and model.config.model_type in FAMILIES
         remember_calls(model.base_model, "get_image_features", budget=_FEATURE_BYTES if lasting else 0)
@@ -76,8 +77,8 @@ class Engine:
             log.warning("Batching failed with this model (%s). Going on with one request at a time.", problem)
 
     def _drafts(self, jobs: Sequence[Job], batch_size: int) -> Iterator[Draft]:
-        if self.shares_prefix and not any("num_beams" in job.request.generation.options for job in jobs):
-            return SharedPrefixDecoder(self.model, self._prompter).generate(jobs, batch_size)
+        if self.shares_prefix and not any(for_generate(job.request.generation) for job in jobs):
+            return self._decoder.SharedPrefixDecoder(self.model, self._prompter).generate(jobs, batch_size)
         # On a CPU, encoding an image once is worth more than a batch, and only a lone request finds it remembered.
         alone = self.model.device.type == "cpu" and len({job.images for job in jobs}) < len(jobs) and jobs[-1].images
         return generate_plainly(self.model, self._prompter, jobs, 1 if alone else batch_size)

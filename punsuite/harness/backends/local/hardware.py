@@ -37,7 +37,8 @@ def choose_dtype(wanted: object, device: torch.device) -> str:
         # Older cards only emulate bfloat16.
         return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float16"
     if device.type == "mps":
-        return "bfloat16" if torch.backends.mps.is_macos_or_newer(14, 0) else "float16"
+        is_at_least = getattr(torch.backends.mps, "is_macos_or_newer", None)
+        return "bfloat16" if is_at_least and is_at_least(14, 0) else "float16"
     # Half precision is several times slower on most CPUs.
     return "float32"
 
@@ -52,7 +53,7 @@ def choose_batch_size(wanted: object, most: object, device: torch.device) -> int
 def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA has an exception class for it."""
     signs = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "invalid buffer size")
-    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(s in str(error).lower() for s in signs)
+    return isinstance(error, torch.cuda.OutOfMemoryError | MemoryError) or any(s in str(error).lower() for s in signs)
 
 
 def release_memory() -> None:

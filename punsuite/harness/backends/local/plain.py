@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from punsuite.harness.backends.local.draft import Draft, Job, check_numbers
+from punsuite.harness.backends.local.draft import Draft, Job, check_numbers, for_generate
 from punsuite.harness.backends.local.prompts import Prompter
 
 
@@ -16,24 +16,30 @@ def generate_plainly(model: Any, prompter: Prompter, jobs: Sequence[Job], batch_
     for _, alike in groupby(jobs, key=lambda job: (job.request.generation, len(job.images))):
         waiting = list(alike)
         for start in range(0, len(waiting), batch_size):
-            yield from _generate(model, prompter, waiting[start : start + batch_size])
+            drafts = _generate(model, prompter, waiting[start : start + batch_size])
+            yield from (draft for draft in drafts if draft.finished)
+            # Some caches are allocated whole at the start, so only a model that began to think gets a long one.
+            if thinking := [draft.job for draft in drafts if not draft.finished]:
+                yield from _generate(model, prompter, thinking, roomy=True)
 
 
-def _generate(model: Any, prompter: Prompter, jobs: Sequence[Job]) -> list[Draft]:
+def _generate(model: Any, prompter: Prompter, jobs: Sequence[Job], *, roomy: bool = False) -> list[Draft]:
     inputs = prompter.inputs([job.request.turns() for job in jobs])
     prompts = [ids[mask.bool()].tolist() for ids, mask in zip(inputs.input_ids, inputs.attention_mask, strict=True)]
-    drafts = [Draft(j, p, prompter.tokenizer, model.generation_config) for j, p in zip(jobs, prompts, strict=True)]
+    drafts = [Draft(job, prompt, prompter, model) for job, prompt in zip(jobs, prompts, strict=True)]
     generation = jobs[0].request.generation
-    beams = int(generation.options.get("num_beams", 1))
-    options = dict(generation.options) if beams > 1 else _steered_by(drafts)
+    options = {"num_beams": 1, **for_generate(generation)}
+    searches = options["num_beams"] > 1
+    penalty = {name: value for name, value in generation.options.items() if name == "repetition_penalty"}
     output = model.generate(
         **inputs.to(model.device, dtype=model.dtype),
-        **{**options, "num_beams": beams},
+        **options,
+        **(penalty if searches else _steered_by(drafts)),
         do_sample=False,
-        max_new_tokens=generation.max_tokens,
+        max_new_tokens=max(draft.most if roomy or prompter.opened_thinking else draft.limit for draft in drafts),
         pad_token_id=prompter.tokenizer.pad_token_id,
     )
-    if beams > 1:
+    if searches:
         start = 1 if model.config.is_encoder_decoder else inputs.input_ids.shape[1]
         for draft, tokens in zip(drafts, output[:, start:].tolist(), strict=True):
             draft.tokens.extend(token for token in tokens if not draft.finished)

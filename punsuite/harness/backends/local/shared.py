@@ -16,19 +16,8 @@ from transformers.cache_utils import DynamicLayer
 from punsuite.harness.backends.local.batch import Batch, Slot
 from punsuite.harness.backends.local.draft import Draft, Job, check_numbers
 from punsuite.harness.backends.local.prompts import Prompter
+from punsuite.harness.backends.local.versions import FAMILIES
 
-# The tests compare each of these with `generate`. In all, attention is causal and text follows images plainly.
-FAMILIES = (
-    "idefics3",
-    "smolvlm",
-    "llava",
-    "llava_next",
-    "llava_onevision",
-    "qwen2_vl",
-    "qwen2_5_vl",
-    "qwen3_vl",
-    "internvl",
-)
 # A checkpoint whose generation settings go beyond these needs `generate` itself.
 _UNDERSTOOD = {
     *("bos_token_id", "eos_token_id", "pad_token_id", "max_length", "max_new_tokens", "use_cache"),
@@ -38,13 +27,18 @@ _UNDERSTOOD = {
 
 
 def can_share(model: Any) -> bool:
-    text = model.config.get_text_config(decoder=True)
+    try:
+        text = model.config.get_text_config(decoder=True)
+        attention, layers = text._attn_implementation, DynamicCache(config=model.config).layers
+    except (AttributeError, TypeError):
+        # transformers has changed its internals.
+        return False
     settings = {name for name, value in model.generation_config.to_diff_dict().items() if value}
     rope = str((getattr(text, "rope_parameters", None) or {}).get("rope_type"))
     return (
         model.config.model_type in FAMILIES
-        and text._attn_implementation in ("sdpa", "eager")
-        and all(type(layer) is DynamicLayer for layer in DynamicCache(config=model.config).layers)
+        and attention in ("sdpa", "eager")
+        and all(type(layer) is DynamicLayer for layer in layers)
         and settings <= _UNDERSTOOD
         # Its frequencies switch with the longest row of a batch.
         and rope != "longrope"
@@ -80,7 +74,7 @@ class SharedPrefixDecoder:
         for job in jobs:
             inputs = self._prompter.inputs([job.request.turns()])
             prompt = inputs.input_ids[0].tolist()
-            drafts.append(Draft(job, prompt, self._prompter.tokenizer, self._model.generation_config))
+            drafts.append(Draft(job, prompt, self._prompter, self._model))
             images_end = _after_last(prompt, self._model.config.image_token_id) if job.images else 1
             by_opening.setdefault(tuple(prompt[:images_end]), (inputs, []))[1].append(drafts[-1])
         return drafts, [row for inputs, alike in by_opening.values() for row in self._read(inputs, alike)]
