@@ -1,17 +1,15 @@
-"""Time `vpun_api` and lmms-eval's `openai` on the same requests, against a loopback server with a fixed latency.
+"""Time whole `punsuite run` commands against a loopback server with a fixed latency, and take their peak memory.
 
-    python benchmarks/api_throughput.py --images FOLDER
+    python -m benchmarks.api_throughput --images FOLDER
 
-The folder's images are cycled into files that all differ, so no cache can help. Each back end runs in a
-process of its own, and only its `generate_until` is timed. `vpun_api` keeps its journal.
+The folder's images are cycled into files that all differ, so no cache can help. The time runs from the first request's
+arrival to the last reply. The ideal is the latency times the requests, over the number in flight.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -19,23 +17,26 @@ import time
 import zlib
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from punsuite.images import load_image
+from tests.support.mock_server import MockServer
 
 ROOT = Path(__file__).resolve().parent.parent
-REQUESTS, LATENCY, AT_ONCE = 432, 0.2, 32
 
 
-class Question:
-    """A task's `doc_to_messages`, as our tasks give it."""
+class Load(NamedTuple):
+    backend: str
+    requests: int
+    latency: float
+    at_once: int
 
-    def with_files(self, doc: dict[str, Any]) -> list[dict[str, Any]]:
-        parts = [{"type": "image", "url": doc["image"]}, {"type": "text", "text": "Which phrase does this show?"}]
-        return [{"role": "user", "content": parts}]
 
-    def __call__(self, doc: dict[str, Any]) -> list[dict[str, Any]]:
-        return self.with_files({"image": load_image(doc["image"])})
+LOADS = {
+    "usual": Load("vpun_api", 432, 0.2, 32),
+    "stock": Load("openai", 432, 0.2, 32),
+    "wide": Load("vpun_api", 2560, 2.0, 256),
+    "long": Load("vpun_api", 4320, 0.2, 32),
+}
 
 
 def distinct_copy(data: bytes, number: int) -> bytes:
@@ -46,82 +47,49 @@ def distinct_copy(data: bytes, number: int) -> bytes:
     return data[:-12] + len(mark).to_bytes(4, "big") + chunk + zlib.crc32(chunk).to_bytes(4, "big") + data[-12:]
 
 
-def write_copies(images: Path, folder: Path, count: int) -> None:
+def write_set(images: Path, folder: Path, count: int) -> None:
     originals = sorted(path for path in images.rglob("*") if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".webp"))
     if not originals:
         sys.exit(f"{images} has no images")
+    rows = ["image,answer"]
     for number, path in zip(range(count), cycle(originals), strict=False):
         (folder / f"{number:05}{path.suffix}").write_bytes(distinct_copy(path.read_bytes(), number))
+        rows.append(f"{number:05}{path.suffix},phrase {number}")
+    (folder / "answers.csv").write_text("\n".join(rows))
 
 
-def measure(backend: str, url: str, folder: Path, count: int) -> dict[str, float]:
-    from lmms_eval.api.instance import Instance
-    from lmms_eval.models import get_model
-    from loguru import logger
-
-    logger.remove()
-    with tempfile.TemporaryDirectory() as scratch:
-        own = {"journal": f"{scratch}/journal.jsonl"} if backend == "vpun_api" else {}
-        model = get_model(backend)(model="mock", base_url=url, api_key="none", num_concurrent=AT_ONCE, **own)
-        model.task_dict = {"puns": {"test": [{"image": str(path)} for path in sorted(folder.iterdir())[:count]]}}
-        requests = [
-            Instance(
-                "generate_until",
-                ("", Question(), {"max_new_tokens": 32}, number, "puns", "test"),
-                0,
-                {"task": "puns", "doc_id": number, "repeats": 1},
-            )
-            for number in range(count)
-        ]
-        started, cpu = time.perf_counter(), time.process_time()
-        replies = model.generate_until(requests)
-        seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
-    if [reply.text for reply in replies] != ["ok"] * count:
-        sys.exit(f"{backend} did not return every reply")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return {"seconds": seconds, "cpu": cpu, "peak": peak}
-
-
-def report(backend: str, server: Any, folder: Path, count: int) -> dict[str, float]:
-    before = server.count
-    command = [sys.executable, __file__, "--measure", backend, server.url, str(folder), str(count)]
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "NO_PROXY": "127.0.0.1"})
-    if done.returncode or server.count - before != count:
-        sys.exit(f"{backend} sent {server.count - before} of {count} requests\n{done.stderr[-2000:]}")
-    found = json.loads(done.stdout.splitlines()[-1])
-    ideal = count * LATENCY / AT_ONCE
+def measure(load: Load, images: Path) -> None:
+    arrivals: list[float] = []
+    server = MockServer(lambda call: arrivals.append(call.time) or "ok", latency=load.latency, keep_calls=False)
+    with server, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        write_set(images, Path(folder), load.requests)
+        model_args = f"model=mock,base_url={server.url},api_key=none,num_concurrent={load.at_once}"
+        command = [sys.executable, "-m", "punsuite", "run", "--model", load.backend, "--model_args", model_args]
+        command += ["--tasks", "vpun_answer", "--data", f"{folder}/answers.csv", "--output_path", f"{folder}/runs"]
+        started = time.monotonic()
+        process = subprocess.Popen(command, stdout=log, stderr=log, env={**os.environ, "NO_PROXY": "127.0.0.1"})
+        _, status, usage = os.wait4(process.pid, 0)
+        whole = time.monotonic() - started
+        if status or server.count != load.requests:
+            log.seek(0)
+            sys.exit(f"{load.backend} sent {server.count} of {load.requests} requests\n{log.read()[-2000:]}")
+    seconds, ideal = max(arrivals) + load.latency - min(arrivals), load.requests * load.latency / load.at_once
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(
-        f"{backend:9} {count:5} requests  {found['seconds']:6.2f} s  {found['seconds'] / ideal:5.2f} x ideal "
-        f"({ideal:.1f} s)  CPU {1000 * found['cpu'] / count:5.1f} ms a request  peak memory {found['peak']:.0f} MB",
+        f"{load.backend:9}{load.requests:5} requests of {load.latency} s, {load.at_once:3} at once: {seconds:6.2f} s, "
+        f"{seconds / ideal:5.2f} x the ideal {ideal:.1f} s; whole command {whole:.1f} s, peak memory {peak:.0f} MB",
         flush=True,
     )
-    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--images", type=Path, default=ROOT / "tests/cases/own-set", help="a folder of puzzle images")
-    parser.add_argument("--skip", action="append", default=[], choices=["stock", "memory"])
-    parser.add_argument("--measure", nargs=4, help=argparse.SUPPRESS)
+    parser.add_argument("--skip", action="append", default=[], choices=LOADS)
     args = parser.parse_args()
-    if args.measure:
-        backend, url, folder, count = args.measure
-        print(json.dumps(measure(backend, url, Path(folder), int(count))))
-        return
-
-    sys.path.insert(0, str(ROOT))
-    from tests.support.mock_server import MockServer
-
-    with tempfile.TemporaryDirectory() as scratch, MockServer(latency=LATENCY, keep_calls=False) as server:
-        folder = Path(scratch)
-        write_copies(args.images, folder, REQUESTS * (1 if "memory" in args.skip else 10))
-        ours = report("vpun_api", server, folder, REQUESTS)
-        if "stock" not in args.skip:
-            stock = report("openai", server, folder, REQUESTS)
-            print(f"vpun_api is {stock['seconds'] / ours['seconds']:.1f} times as fast as openai")
-        if "memory" not in args.skip:
-            more = report("vpun_api", server, folder, REQUESTS * 10)
-            print(f"ten times the requests take {more['peak'] / ours['peak']:.2f} times the memory")
+    for name, load in LOADS.items():
+        if name not in args.skip:
+            measure(load, args.images)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,52 @@
+"""Time `--repeats 5` against one draw, for `vpun_answer` on a local model.
+
+    python -m benchmarks.repeats_cost --limit 8
+
+Both sample at temperature 1, with no journal. Loading is not timed. Each encodes every picture itself, and
+they take turns over the puzzles, so a change in the machine's load falls on both.
+"""
+
+from __future__ import annotations
+
+import argparse
+import time
+
+from punsuite.harness.asking import ask
+from punsuite.harness.backends.hf import HfModel
+from punsuite.harness.settings import with_gen_kwargs
+from punsuite.tasks.options import Options
+from punsuite.tasks.plan import make_plan
+
+PUZZLES_IN_A_TURN = 4
+
+
+def timed(model: HfModel, repeats: int, offset: int, count: int) -> tuple[float, int]:
+    """The seconds that the draws took, and the tokens that they wrote."""
+    plan = make_plan("vpun_answer", Options(prompts=("p1",), offset=offset, limit=count, repeats=repeats), images=True)
+    started = time.perf_counter()
+    replies = ask(model, plan, with_gen_kwargs(plan.spec.generation, {"temperature": 1}), seed=1234)
+    return time.perf_counter() - started, sum(int(reply.usage["output_tokens"]) for reply in replies.values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--pretrained", default="HuggingFaceTB/SmolVLM-256M-Instruct")
+    parser.add_argument("--limit", type=int, default=8, help="puzzles")
+    parser.add_argument("--repeats", type=int, default=5)
+    args = parser.parse_args()
+    # One model would keep the pictures' encodings, and hand them from the first contender to the second.
+    models = {repeats: HfModel(args.pretrained, journal="none") for repeats in (1, args.repeats)}
+    for model in models.values():
+        timed(model, 1, args.limit, 1)
+    turns = [
+        [timed(model, k, offset, min(PUZZLES_IN_A_TURN, args.limit - offset)) for k, model in models.items()]
+        for offset in range(0, args.limit, PUZZLES_IN_A_TURN)
+    ]
+    totals = [[sum(column) for column in zip(*contender, strict=True)] for contender in zip(*turns, strict=True)]
+    for repeats, (seconds, tokens) in zip(models, totals, strict=True):
+        print(f"--repeats {repeats}: {seconds:6.1f} s, {tokens} tokens written")
+    print(f"ratio {totals[1][0] / totals[0][0]:.2f}")
+
+
+if __name__ == "__main__":
+    main()
