@@ -86,16 +86,20 @@ def _read_task(path: Path, results: Mapping[str, Any], task: str) -> tuple[Summa
         return stated, None
     from punsuite.tasks.summary import summary_from_lmms
 
-    samples = list(_read_log(log))
+    samples = list(read_log(log))
     # lmms-eval stops writing the log at the first row that it cannot encode, and says so only in passing.
     if not samples or (stated.n and len(samples) != stated.n):
         raise InputError(f"{log.name} has {len(samples)} rows for {stated.n} items; run it again")
     summary = summary_from_lmms(results["configs"][task], samples, model)
     summary.run = stated.run
-    return summary, partial(_read_log, log)
+    return summary, partial(read_log, log)
 
 
-def _read_log(path: Path) -> Iterator[Sample]:
+def is_log(path: Path) -> bool:
+    return path.match("*_samples_*.jsonl")
+
+
+def read_log(path: Path) -> Iterator[Sample]:
     """Each item once, in the task's order: lmms-eval writes a row for every filter pipeline, and rank after rank."""
     found: dict[str, tuple[int, Sample]] = {}
     with path.open("rb") as lines:

@@ -27,6 +27,7 @@ from punsuite.data_builders.annotate.solving import Question, SolveDesk
 from punsuite.data_builders.sources import open_set
 from punsuite.errors import InputError
 from punsuite.files.tables import tables_in
+from punsuite.leaderboard import lmms_output
 from punsuite.record_format import write_puzzles
 from punsuite.run_folder import SAMPLES, read_samples, slug
 from punsuite.storage import digest
@@ -110,7 +111,7 @@ def _label(args: argparse.Namespace) -> tuple[Desk, list[str]]:
 def _rate(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     runs = find_saved_runs(args.runs, args.task)
     for each in runs:
-        if not each.task or any(path.name != SAMPLES for path in each.paths):
+        if not each.task or not all(path.name == SAMPLES or lmms_output.is_log(path) for path in each.paths):
             raise InputError(f"{each.paths[-1]} is not a run folder; `punsuite score` makes one from saved replies")
     tasks = sorted({str(each.task) for each in runs})
     if not (runs := [each for each in runs if each.task == (args.task or tasks[0])]) or (
@@ -134,7 +135,8 @@ def _sampled(replies: list[RatedReply], limit: int | None) -> list[RatedReply]:
 def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
     plan = make_plan(str(run.task), options_of_run(run.data, Options(data=data)), images=True)
     items = {item.id: item for item in plan.items}
-    for sample in (sample for path in run.paths for sample in read_samples(path.parent) if sample.scored):
+    files = (read_samples(path.parent) if path.name == SAMPLES else lmms_output.read_log(path) for path in run.paths)
+    for sample in (sample for samples in files for sample in samples if sample.scored):
         item = items.get(sample.id)
         if item is None or not (item.options or sample.gold in item.accepted):
             raise InputError(

@@ -1,4 +1,4 @@
-"""Headless Chromium for tests.
+"""Headless Chromium and Firefox for tests.
 
 Import the fixtures into a test module, and mark its tests `browser`:
 
@@ -6,6 +6,7 @@ Import the fixtures into a test module, and mark its tests `browser`:
 """
 
 import shutil
+import socket
 from urllib.parse import urlsplit
 
 import pytest
@@ -58,3 +59,22 @@ def page(browser):
     context.route(is_outside, block)
     yield opened
     context.close()
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """The system's Firefox, through Marionette: Playwright drives only a build of its own."""
+    marionette = pytest.importorskip("marionette_driver.marionette")
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("needs firefox on PATH")
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    log = str(tmp_path / "gecko.log")
+    driver = marionette.Marionette(port=port, bin=program, headless=True, workspace=str(tmp_path), gecko_log=log)
+    try:
+        driver.start_session()
+        driver.timeout.implicit = 60
+        yield driver
+    finally:
+        driver.cleanup()
