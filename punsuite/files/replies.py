@@ -12,11 +12,22 @@ from typing import Any
 
 from punsuite.errors import InputError
 from punsuite.files.cells import unstringified
+from punsuite.files.envelopes import is_envelope, open_envelope
 from punsuite.files.json_rows import KEY, VALUE
 from punsuite.files.puzzle_columns import GOLD_COLUMNS, ID_COLUMNS, IMAGE_COLUMNS
-from punsuite.files.reply_values import ERROR_COLUMNS, FINISH_COLUMNS, error_of, other_reply, own_record, own_reply
-from punsuite.files.rows import Row, as_text, listed
+from punsuite.files.reply_values import (
+    ERROR_COLUMNS,
+    FINISH_COLUMNS,
+    enveloped,
+    error_of,
+    other_reply,
+    own_record,
+    own_reply,
+    unnested,
+)
+from punsuite.files.rows import Record, as_text, listed
 from punsuite.files.tables import read_text, recover_rows, split_sheet, tables_in
+from punsuite.parsing.structured import has_reasoning, json_candidate
 from punsuite.reply import Reply
 from punsuite.results import FORMAT_VERSION
 
@@ -30,6 +41,11 @@ REPLY_COLUMNS = (
 )
 # These may as well hold the gold answer or the question, so they serve only where a file has none of the above.
 DOUBTFUL_COLUMNS = ("final_answer", "answer", "text", "content", "result", "choices")
+# Where providers put a reply: in an envelope under one of these, or in the record as a whole.
+_ENVELOPE_COLUMNS = ("result", "body", "candidates", "choices", "message", "content", "prompt_feedback")
+# A batch job's own id for a request, and the request, which holds the picture.
+_BATCH_IDS = ("custom_id", "key", "record_id")
+_BATCH_FIELDS = (*_BATCH_IDS, "id", "request", "model_input")
 # lmms-eval's `doc_id` and pandas' `index` are positions, never ids.
 _IDS = ("custom_id", *ID_COLUMNS, KEY)
 _IMAGES = (*IMAGE_COLUMNS, "input_media")
@@ -51,7 +67,7 @@ class Columns:
 
     def expected(self) -> tuple[str, ...]:
         chosen = [name for name in vars(self).values() if name]
-        usual = (*_IDS, *_IMAGES, *REPLY_COLUMNS, *DOUBTFUL_COLUMNS, *_MODELS)
+        usual = (*_IDS, *_IMAGES, *REPLY_COLUMNS, *DOUBTFUL_COLUMNS, *_MODELS, "candidates")
         return (*usual, *chosen, *(name.partition(".")[0] for name in chosen))
 
 
@@ -93,6 +109,7 @@ def read_replies(path: Path | str, columns: Columns | None = None) -> SavedRepli
     if not rows:
         return SavedReplies([], damage or [f"{path}: it holds no records"])
     names = _reply_columns(rows, columns, path)
+    _refuse_unknown_envelopes(rows, names, columns)
     saved = SavedReplies(damage=damage)
     for row in rows:
         record = own_record(row) if columns.response is None else None
@@ -111,13 +128,13 @@ def read_replies(path: Path | str, columns: Columns | None = None) -> SavedRepli
     return saved
 
 
-def _folder_rows(folder: Path, columns: Columns) -> tuple[list[Row], list[str]]:
+def _folder_rows(folder: Path, columns: Columns) -> tuple[list[Record], list[str]]:
     files = tables_in(folder)
     if not files:
         texts = sorted(path for path in folder.glob("*.txt") if not path.name.startswith("."))
         if not texts:
             raise InputError(f"{folder} holds no run folders, results files or .txt replies")
-        return [Row({"id": path.stem, "response": read_text(path)}, str(path)) for path in texts], []
+        return [Record({"id": path.stem, "response": read_text(path)}, str(path)) for path in texts], []
     rows, damage = [], []
     for file in files:
         try:
@@ -130,18 +147,18 @@ def _folder_rows(folder: Path, columns: Columns) -> tuple[list[Row], list[str]]:
     return rows, damage
 
 
-def _named_after(file: Path, rows: list[Row]) -> list[Row]:
+def _named_after(file: Path, rows: list[Record]) -> list[Record]:
     """A JSON file with one record and no id is named after its item."""
     if len(rows) != 1 or file.suffix.lower() != ".json" or rows[0].column(*_IDS, *_IMAGES):
         return rows
-    return [Row({**rows[0].values, KEY: file.stem}, rows[0].place)]
+    return [Record({**rows[0].values, KEY: file.stem}, rows[0].place)]
 
 
-def _spelled(rows: Sequence[Row]) -> str:
+def _spelled(rows: Sequence[Record]) -> str:
     return ", ".join(list(dict.fromkeys(name for row in rows[:100] for name in row.values if name != KEY))[:15])
 
 
-def _reply_columns(rows: Sequence[Row], columns: Columns, path: Path) -> tuple[str, ...]:
+def _reply_columns(rows: Sequence[Record], columns: Columns, path: Path) -> tuple[str, ...]:
     for flag, name in vars(columns).items():
         if name and (flag, name) != ("model", "none") and all(_lookup(row, (name,))[1] is _ABSENT for row in rows):
             raise InputError(f"--{flag}_column: {path} has no column '{name}'; it has {_spelled(rows)}")
@@ -150,6 +167,11 @@ def _reply_columns(rows: Sequence[Row], columns: Columns, path: Path) -> tuple[s
     if any(row.column(*REPLY_COLUMNS, "punsuite") for row in rows):
         _mention_explanations(rows[0], columns, path)
         return REPLY_COLUMNS
+    if any(
+        row.column(*_ENVELOPE_COLUMNS) and (enveloped(row.get(*_ENVELOPE_COLUMNS)) or _is_envelope_itself(row))
+        for row in rows
+    ):
+        return _ENVELOPE_COLUMNS
     doubtful = [name for name in DOUBTFUL_COLUMNS if any(row.column(name) for row in rows)]
     if len(doubtful) == 1:
         logger.warning("%s has no `response` column, so `%s` is read as the model's reply", path, doubtful[0])
@@ -162,13 +184,47 @@ def _reply_columns(rows: Sequence[Row], columns: Columns, path: Path) -> tuple[s
     return tuple(doubtful)
 
 
-def _mention_explanations(row: Row, columns: Columns, path: Path) -> None:
+def _is_envelope_itself(row: Record) -> bool:
+    """Whether the record is a provider's reply with an id added, so that its usage and its end lie beside the text."""
+    holds_parts = isinstance(
+        row.get("output", "candidates", "prompt_feedback", "choices", "message", "content"), dict | list
+    )
+    found = open_envelope(row.values) if holds_parts and not row.column("response") else None
+    return found is not None and not found.error
+
+
+def _refuse_unknown_envelopes(rows: Sequence[Record], names: Sequence[str], columns: Columns) -> None:
+    """An object in place of a reply is the model's own JSON, a known envelope, or else would be graded as nonsense."""
+    objects = []
+    for row in rows:
+        column, value = _lookup(row, names)
+        value = unnested(value[0] if column == "resps" and isinstance(value, list) and value else value)
+        if value is _ABSENT or own_record(row) or enveloped(value) or _is_envelope_itself(row):
+            continue
+        if is_envelope(unstringified(value)):
+            raise _unknown_envelope(row, column or names[0], value)
+        parts = value if isinstance(value, list) else [value]
+        if any(isinstance(part, dict) and part for part in parts) and not columns.explanation:
+            objects.append((row, column or names[0], value))
+    if objects and not any(json_candidate(value, 0) or has_reasoning(value) for _, _, value in objects):
+        raise _unknown_envelope(*objects[0])
+
+
+def _unknown_envelope(row: Record, column: str, value: Any) -> InputError:
+    shape = f"the keys {', '.join(list(value)[:8])}" if isinstance(value, dict) else f"{str(value)[:60]}..."
+    return InputError(
+        f"{row.place}: `{column}` holds an envelope of an unknown format ({shape}). Say where the model's text is, "
+        f"as in --response_column {column}.data.0.text, or save the text itself"
+    )
+
+
+def _mention_explanations(row: Record, columns: Columns, path: Path) -> None:
     name = row.column("reasoning", "explanation", "steps", "rationale")
     if name and not columns.explanation and not row.column("response", "punsuite"):
         logger.info("%s: if `%s` is the model's, --explanation_column %s has it scored too", path, name, name)
 
 
-def _lookup(row: Row, names: Sequence[str]) -> tuple[str, Any]:
+def _lookup(row: Record, names: Sequence[str]) -> tuple[str, Any]:
     """The first of `names` that the row has, as the file spells it, and its value."""
     if (column := row.column(*names)) is not None:
         return column, row.values[column]
@@ -176,22 +232,22 @@ def _lookup(row: Row, names: Sequence[str]) -> tuple[str, Any]:
         head, dot, rest = name.partition(".")
         if dot and isinstance(inner := unstringified(row.get(head)), (dict, list)):
             values = inner if isinstance(inner, dict) else {str(index): item for index, item in enumerate(inner)}
-            return "", _lookup(Row(values, row.place), (rest,))[1]
+            return "", _lookup(Record(values, row.place), (rest,))[1]
     return "", _ABSENT
 
 
-def _plain(row: Row, names: Sequence[str]) -> str:
+def _plain(row: Record, names: Sequence[str]) -> str:
     value = _lookup(row, names)[1]
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     return "" if value is _ABSENT or isinstance(value, (dict, list)) else as_text(value)
 
 
-def _model(row: Row, columns: Columns) -> str:
+def _model(row: Record, columns: Columns) -> str:
     return "" if columns.model == "none" else _plain(row, (columns.model,) if columns.model else _MODELS)
 
 
-def _own(record: Row, row: Row, columns: Columns) -> SavedReply:
+def _own(record: Record, row: Record, columns: Columns) -> SavedReply:
     version = record.text("format_version")
     if version not in ("", str(FORMAT_VERSION)):
         raise InputError(f"{row.place}: format version {version} is not one that this release reads; upgrade punsuite")
@@ -208,12 +264,15 @@ def _own(record: Row, row: Row, columns: Columns) -> SavedReply:
     )
 
 
-def _other(row: Row, names: Sequence[str], columns: Columns) -> SavedReply | None:
+def _other(row: Record, names: Sequence[str], columns: Columns) -> SavedReply | None:
     column, value = _lookup(row, names)
     if value is _ABSENT:
         if not error_of(row) and row.text("status").lower() not in ("failed", "error", "timeout", "missing"):
             return None
         value = None
+    whole = not columns.response and _is_envelope_itself(row)
+    if whole:
+        value = row.values
     if column == "resps" and isinstance(value, list) and value:
         # lmms-eval scores the first of several samples.
         value = value[0]
@@ -223,28 +282,32 @@ def _other(row: Row, names: Sequence[str], columns: Columns) -> SavedReply | Non
     hop = row.text("hop_id", "hop").removesuffix(".0")
     used = {column, row.column(*ids), row.column(*FINISH_COLUMNS), row.column("usage"), KEY}
     reply = other_reply(row, value)
+    from_provider = bool(enveloped(value) or (not value and error_of(row)))
+    batch_id = _plain(row, _BATCH_IDS) if from_provider else ""
+    if from_provider:
+        used |= set(row.values) if whole else {row.column(name) for name in _BATCH_FIELDS}
     if reply and reply.error:
         used.add(row.column(*ERROR_COLUMNS))
     return SavedReply(
-        id=_plain(row, ids) if columns.id else _usual_id(row),
+        id=_plain(row, ids) if columns.id else batch_id or _usual_id(row),
         reply=reply,
         place=row.place,
         image="" if columns.id else _plain(row, _IMAGES)[:1000],
         part=f"h{hop}" if hop else row.text("stage", "perturbation"),
         wording=row.text("prompt_id", "variant", "prompt", "question"),
         model=_model(row, columns),
-        gold=_plain(row, _GOLDS),
-        doubtful=column if names is not REPLY_COLUMNS and not columns.response else "",
+        gold=_plain(row, [name for name in _GOLDS if row.column(name) != column]),
+        doubtful=column if names not in (REPLY_COLUMNS, _ENVELOPE_COLUMNS) and not columns.response else "",
         fields={name: _storable(item) for name, item in row.values.items() if name not in used and _is_kept(item)},
     )
 
 
-def _usual_id(row: Row) -> str:
+def _usual_id(row: Record) -> str:
     """The first id that is filled in, but `m00001_p2` under `id` says more than `m00001` under `subject_id`."""
     ids = [text for name in _IDS if (text := _plain(row, (name,)))]
     if not ids:
         doc = row.values.get("doc")
-        return _plain(Row(doc, row.place), ID_COLUMNS) if isinstance(doc, dict) else ""
+        return _plain(Record(doc, row.place), ID_COLUMNS) if isinstance(doc, dict) else ""
     return next((text for text in ids if text.startswith((f"{ids[0]}_p", f"{ids[0]}:"))), ids[0])
 
 

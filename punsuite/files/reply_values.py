@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import json
 import math
+import re
+from dataclasses import replace
 from typing import Any
 
 from punsuite.files.cells import unstringified
-from punsuite.files.rows import DateText, Row, as_text, column_key
+from punsuite.files.envelopes import failure_in, open_envelope
+from punsuite.files.rows import DateText, Record, as_text, column_key
 from punsuite.reply import STATUSES, Reply
 
 FINISH_COLUMNS = ("finish_reason", "stop_reason")
@@ -15,17 +18,21 @@ ERROR_COLUMNS = ("error", "error_message", "exception")
 _NO_ERROR = ("", "false", "none", "null", "nan", "n/a", "na", "no", "0", "-", "{}", "[]")
 _OUT_OF_TOKENS = ("length", "maxtokens", "maxoutputtokens", "finishreasonmaxtokens")
 _USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
+_TOKEN_COLUMNS = (*_USAGE_NAMES, *_USAGE_NAMES.values())
+_MAY_BE_ENVELOPE = re.compile(
+    r"""["'](?:choices|candidates|role|output_text|generated_text|usage|status_code|promptFeedback|errored)["']"""
+)
 
 
-def own_record(row: Row) -> Row | None:
+def own_record(row: Record) -> Record | None:
     """The sample record, if `row` is one of ours or is an lmms-eval log line that holds one."""
     inner = unstringified(row.values.get("punsuite"))
-    record = Row(inner, row.place) if isinstance(inner, dict) else row
+    record = Record(inner, row.place) if isinstance(inner, dict) else row
     ours = record.values.get("status") in STATUSES and {"id", "subject", "scores"} <= record.values.keys()
     return record if ours else None
 
 
-def own_reply(record: Row) -> Reply | None:
+def own_reply(record: Record) -> Reply | None:
     """Exactly the reply that the sample was made from, or None for a missing one."""
     values = {key: value for key, value in record.values.items() if value != "" or not record.is_cells}
     if values["status"] == "missing":
@@ -41,7 +48,7 @@ def own_reply(record: Row) -> Reply | None:
     )
 
 
-def other_reply(row: Row, value: Any) -> Reply | None:
+def other_reply(row: Record, value: Any) -> Reply | None:
     """`value` is what the row has in its reply column.
 
     Beside a reply, `error` or `status: failed` alone may only mean a wrong answer, and leaving those out would raise
@@ -49,26 +56,52 @@ def other_reply(row: Row, value: Any) -> Reply | None:
     """
     if isinstance(value, DateText):
         return Reply(str(value), error="the spreadsheet turned this reply into a date; format its column as text")
-    while isinstance(value, list) and len(value) == 1 and isinstance(value[0], (list, str)):
-        value = value[0]
-    reply = _from_api(value) or Reply(_text(value))
-    status, error = row.text("status").lower(), error_of(row) or reply.error
+    reply = enveloped(value) or Reply(_text(unnested(value)))
     empty = not (reply.text or "").strip()
+    if empty and not reply.error and (providers_error := _providers_error(row)):
+        return failure_in(providers_error)
+    status, error = row.text("status").lower(), reply.error or error_of(row)
     if empty and status == "missing":
         return None
     broke = status in ("failed", "error", "timeout")
-    finish = row.text(*FINISH_COLUMNS) or reply.finish_reason
-    return Reply(
-        reply.text,
+    finish = reply.finish_reason or row.text(*FINISH_COLUMNS) or None
+    return replace(
+        reply,
         finish_reason="length" if column_key(finish or "") in _OUT_OF_TOKENS else finish,
         error=(error or f"its status is {status}") if (error and broke) or (empty and (error or broke)) else None,
         reasoning=row.text("reasoning_content", "thinking") or reply.reasoning,
-        usage=_usage(row.get("usage")) or reply.usage,
+        usage=reply.usage or _usage(row.get("usage")) or _usage({name: _count(row, name) for name in _TOKEN_COLUMNS}),
     )
 
 
-def error_of(row: Row) -> str | None:
-    error = row.text(*ERROR_COLUMNS)
+def unnested(value: Any) -> Any:
+    """lmms-eval and pipelines wrap a reply in lists of one."""
+    while isinstance(value, list) and len(value) == 1 and isinstance(value[0], (list, str)):
+        value = value[0]
+    return value
+
+
+def enveloped(value: Any) -> Reply | None:
+    """The reply in a provider's envelope, which a table holds as text."""
+    value = unnested(value)
+    if not isinstance(value, str):
+        return open_envelope(value)
+    # As text, a bare {"error": ...} or a list of typed steps may well be what the model wrote.
+    decoded = unstringified(value) if _MAY_BE_ENVELOPE.search(value) else None
+    return open_envelope(decoded)
+
+
+def _providers_error(row: Record) -> Any:
+    """A batch job's failure is an object, which Gemini calls `status`."""
+    return next((value for name in ("error", "status") if isinstance(value := row.get(name), dict) and value), None)
+
+
+def _count(row: Record, name: str) -> int | None:
+    return int(text) if (text := row.text(name)).isdecimal() and len(text) < 16 else None
+
+
+def error_of(row: Record) -> str | None:
+    error = row.text(*ERROR_COLUMNS) or as_text(_providers_error(row))
     return None if error.lower() in _NO_ERROR else error
 
 
@@ -77,37 +110,6 @@ def _text(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value
     return json.dumps(value, ensure_ascii=False) if isinstance(value, (dict, list)) else as_text(value)
-
-
-def _from_api(value: Any) -> Reply | None:
-    """A whole chat completion, a batch line's wrapper round one, a message, or a list of content parts."""
-    if isinstance(value, list):
-        if not value or not all(isinstance(part, dict) for part in value):
-            return None
-        if "message" in value[0]:
-            return _from_api({"choices": value})
-        texts = [part["text"] for part in value if part.get("type") == "text" and isinstance(part.get("text"), str)]
-        return Reply("".join(texts)) if texts else None
-    if not isinstance(value, dict):
-        return None
-    if isinstance(value.get("body"), dict):
-        return _from_api(value["body"])
-    if value.get("error") and value.keys() <= {"error", "type", "status", "code", "request_id"}:
-        return Reply(None, error=_text(value["error"]))
-    choices = value.get("choices")
-    choice = choices[0] if isinstance(choices, list) and choices and isinstance(choices[0], dict) else value
-    message = choice.get("message", choice)
-    if not isinstance(message, dict) or "content" not in message:
-        return None
-    if message is value and value.get("role") != "assistant":
-        return None
-    content = message["content"] or message.get("refusal")
-    return Reply(
-        (_from_api(content) or Reply(_text(content))).text,
-        finish_reason=_text(choice.get("finish_reason") or choice.get("stop_reason")),
-        reasoning=_text(message.get("reasoning_content")),
-        usage=_usage(value.get("usage")),
-    )
 
 
 def _usage(value: Any) -> dict[str, float]:

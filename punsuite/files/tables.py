@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import io
-import json
 import re
 import zlib
 from collections.abc import Collection, Iterable
@@ -15,8 +14,7 @@ from punsuite.errors import InputError
 from punsuite.files.delimited import read_delimited
 from punsuite.files.encoding import decode
 from punsuite.files.json_rows import read_json
-from punsuite.files.json_scan import DECODER
-from punsuite.files.rows import Row, Table, column_key, listed
+from punsuite.files.rows import Record, Table, column_key, listed
 
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
 
@@ -24,7 +22,7 @@ _JSON_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[\[\]{"]|"\[?\s*\{\s*\\")""")
 _JSON_LINE = re.compile(r'^\s*\[?\s*\{\s*"[^"\n]+"\s*:', re.MULTILINE)
 
 
-def read_rows(path: Path | str, *, columns: Iterable[str] = ()) -> list[Row]:
+def read_rows(path: Path | str, *, columns: Iterable[str] = ()) -> list[Record]:
     """Every record of a JSON, JSON Lines, CSV, TSV, xlsx or Parquet file. Any damage is an `InputError`.
 
     `columns` are names that the caller hopes to find. They help to tell the header from title rows, and to choose the
@@ -46,7 +44,9 @@ def recover_rows(path: Path | str, *, columns: Iterable[str] = ()) -> Table:
 
         return read_workbook(data, file, known, sheet)
     if data.startswith(b"PAR1"):
-        return _read_parquet(data, file)
+        from punsuite.files.parquet import read_parquet
+
+        return read_parquet(data, file)
     if data.startswith((b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"%PDF", b"\x80\x04", b"\x80\x05")):
         raise InputError(f"{file} is not in a format that can be read; save it as CSV, JSON Lines or unprotected .xlsx")
     return _text_rows(decode(data, file), file, known)
@@ -109,18 +109,3 @@ def _text_rows(text: str, path: Path, known: Collection[str]) -> Table:
     if named_json and not any(column_key(name) in known for row in table.rows[:1] for name in row.values):
         return read_json(text, path, known)
     return table
-
-
-def _read_parquet(data: bytes, path: Path) -> Table:
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        file = parquet.ParquetFile(pyarrow.BufferReader(data))
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        limits.check_file_size(path, sum(group.total_byte_size for group in groups))
-        records = file.read().to_pylist()
-    except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"{path} is not a readable Parquet file ({error})") from error
-    plain = DECODER.decode(json.dumps(records, default=lambda value: None if isinstance(value, bytes) else str(value)))
-    return Table([Row(record, f"{path}, row {number}") for number, record in enumerate(plain, 1)])

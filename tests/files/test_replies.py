@@ -28,7 +28,7 @@ def read(tmp_path, *records, **columns):
         ({"response": 7.0}, Reply("7")),
         ({"response": [{"type": "text", "text": "x"}]}, Reply("x")),
         ({"response": {"status_code": 200, "body": COMPLETION}}, Reply("x", "length", usage={"input_tokens": 3})),
-        ({"response": {"error": {"code": 500}}}, Reply(None, error='{"code": 500}')),
+        ({"response": {"error": {"code": 500}}}, Reply(None, error="{'code': 500}")),
         ({"response": None, "error": "timeout"}, Reply(None, error="timeout")),
         ({"error": "timeout"}, Reply(None, error="timeout")),
         ({"response": "", "error": False}, Reply("")),
