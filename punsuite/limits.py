@@ -21,10 +21,10 @@ def check_file_size(path: Path, size: int) -> None:
         raise InputError(f"{path} holds more than the limit of {MAX_FILE_BYTES:,} bytes; split it into several files")
 
 
-def too_deep(value: object) -> bool:
-    """Whether lists and dicts nest more than `MAX_NESTING` levels in `value`."""
+def too_deep(value: object, limit: int = MAX_NESTING) -> bool:
+    """Whether lists and dicts nest more than `limit` levels in `value`."""
     level = [value] if isinstance(value, (dict, list)) else []
-    for _ in range(MAX_NESTING):
+    for _ in range(limit):
         if not level:
             return False
         level = [

@@ -6,9 +6,12 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.limits import MAX_NESTING, too_deep
 from punsuite.results import Sample, Summary
 from punsuite.storage import digest, to_json, write_atomic, write_jsonl
 
@@ -18,6 +21,8 @@ SAMPLES = "samples.jsonl"
 SUMMARY = "summary.json"
 # Beside exported requests: the head of the summary that their results will get.
 PLAN_SUFFIX = ".plan.json"
+_NEXT_SAMPLES = ".next-samples"
+_NEXT_SUMMARY = ".next-summary"
 _CHOICES = ("subset", "prompts", "offset", "task_args", "template", "system_instruction")
 
 
@@ -28,9 +33,9 @@ def slug(name: str) -> str:
 
 
 def read_summary(folder: Path) -> Summary:
-    path = folder / SUMMARY
+    path = folder / (_NEXT_SUMMARY if _is_half_replaced(folder) else SUMMARY)
     try:
-        return Summary.from_record(json.loads(path.read_text(encoding="utf-8-sig")))
+        return Summary.from_record(_decoded(path.read_bytes()))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except (OSError, ValueError, TypeError, AttributeError) as error:
@@ -44,7 +49,7 @@ def read_samples(folder: Path) -> Iterator[Sample]:
             if not line.strip():
                 continue
             try:
-                yield Sample.from_record(json.loads(line))
+                yield Sample.from_record(_decoded(line))
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from error
             except (ValueError, TypeError, AttributeError) as error:
@@ -53,22 +58,54 @@ def read_samples(folder: Path) -> Iterator[Sample]:
                 ) from error
 
 
+def _decoded(text: bytes) -> Any:
+    with suppress(RecursionError):
+        record = json.loads(text)
+        # A sample may hold the fields of a saved record, which were themselves allowed to reach the limit.
+        if text.count(b"[") + text.count(b"{") <= MAX_NESTING or not too_deep(record, MAX_NESTING + 3):
+            return record
+    raise ValueError(f"it nests more than {MAX_NESTING} levels deep")
+
+
 def write_run(output: Path, summary: Summary, samples: Sequence[Sample]) -> Path:
     """Store a run under `output` and return its folder.
 
     Another model, data set or prompt gets a folder of its own, and so does a `--limit` trial after a larger run.
     A rerun takes the earlier run's place. Where that would lose replies or scores, the old files move to `replaced/`.
+    If the writing fails or is killed, the folder holds the earlier run, whole.
     """
-    folder = _folder_for(output, summary)
-    _keep_replaced(folder, summary, samples)
-    # Without its summary a folder is no run, so a crash cannot pair old figures with new samples.
-    (folder / SUMMARY).unlink(missing_ok=True)
-    write_jsonl(folder / SAMPLES, (sample.to_record() for sample in samples))
-    write_atomic(folder / SUMMARY, to_json(summary.to_record(), indent=2) + "\n")
+    from filelock import FileLock
+
+    models_folder = output / slug(summary.model)
+    models_folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(models_folder / ".writing.lock"):
+        folder = folder_for(output, summary)
+        _settle(folder)
+        _keep_replaced(folder, summary, samples)
+        try:
+            write_jsonl(folder / _NEXT_SAMPLES, (sample.to_record() for sample in samples))
+            write_atomic(folder / _NEXT_SUMMARY, to_json(summary.to_record(), indent=2) + "\n")
+            # This one step replaces the run: from here on, readers take the next summary.
+            (folder / _NEXT_SAMPLES).replace(folder / SAMPLES)
+        finally:
+            _settle(folder)
     return folder
 
 
-def _folder_for(output: Path, summary: Summary) -> Path:
+def _is_half_replaced(folder: Path) -> bool:
+    return (folder / _NEXT_SUMMARY).exists() and not (folder / _NEXT_SAMPLES).exists()
+
+
+def _settle(folder: Path) -> None:
+    """Finish a replacement that has taken place, and undo one that has not."""
+    if _is_half_replaced(folder):
+        (folder / _NEXT_SUMMARY).replace(folder / SUMMARY)
+    for name in (_NEXT_SUMMARY, _NEXT_SAMPLES):
+        (folder / name).unlink(missing_ok=True)
+
+
+def folder_for(output: Path, summary: Summary) -> Path:
+    """Where `write_run` would put this run now."""
     plain = output / slug(summary.model) / slug(summary.task)
     identity = [*_origin(summary), *_choices(summary)]
     own, trial = (plain.with_name(f"{plain.name}-{digest(key, 6)}") for key in (identity, [*identity, "limit"]))
@@ -88,7 +125,9 @@ def _origin(summary: Summary) -> list[object]:
 
 
 def _choices(summary: Summary) -> list[object]:
-    return [summary.data.get(key) for key in _CHOICES]
+    # Any number of draws is one choice, so that more draws take the place of fewer.
+    ways_of_asking = [key for key in ("repeats", "follow_up") if summary.data.get(key)]
+    return [*(summary.data.get(key) for key in _CHOICES), *ways_of_asking]
 
 
 def _is_trial(summary: Summary, earlier: Summary) -> bool:
@@ -106,12 +145,14 @@ def _keep_replaced(folder: Path, summary: Summary, samples: Sequence[Sample]) ->
     if not (folder / SAMPLES).exists():
         return
     earlier = _earlier(folder)
-    replies = {sample.id: sample.response for sample in samples}
+    new = {sample.id: sample for sample in samples}
     try:
-        kept = all(replies.get(old.id) == old.response for old in read_samples(folder) if old.scored)
+        pairs = [(old, new.get(old.id)) for old in read_samples(folder) if old.scored]
+        kept = all(sample and sample.response == old.response for old, sample in pairs)
     except InputError:
-        kept = False
-    if kept and earlier and earlier.signature == summary.signature:
+        pairs, kept = [], False
+    scores_kept = all(sample and old.scores.keys() <= sample.scores.keys() for old, sample in pairs)
+    if kept and scores_kept and earlier and earlier.signature == summary.signature:
         return
     content = {name: (folder / name).read_bytes() for name in (SAMPLES, SUMMARY) if (folder / name).exists()}
     stamp = digest(list(content.values()), 8)

@@ -1,4 +1,7 @@
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -50,3 +53,42 @@ def test_a_trial_gives_way_to_the_whole_run_but_never_displaces_it(tmp_path):
     folder = store(tmp_path, signature="few", n=2, limit=2)
     assert store(tmp_path, signature="all", n=9) == folder
     assert store(tmp_path, signature="few", n=2, limit=2) != folder and read_summary(folder).n == 9
+
+
+@pytest.mark.parametrize("steps", range(7))
+def test_a_kill_at_any_step_leaves_one_whole_run(tmp_path, steps):
+    folder = store(tmp_path, "old", signature="old")
+    if (child := os.fork()) == 0:
+        replace, left = Path.replace, iter(range(steps))
+        Path.replace = lambda *paths: os._exit(0) if next(left, None) is None else replace(*paths)
+        try:
+            store(tmp_path, "new", signature="new")
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    assert read_summary(folder).signature == next(read_samples(folder)).response == ("old" if steps < 5 else "new")
+    store(tmp_path, "third", signature="third")
+    assert json.loads((folder / "summary.json").read_text())["signature"] == "third"
+    assert not list(folder.glob(".next*"))
+
+
+def test_runs_that_are_written_at_once_each_get_a_folder(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        folders = pool.map(lambda text: store(tmp_path, text, signature=text, system_instruction=text), "abcdefgh")
+    assert [next(read_samples(folder)).response for folder in folders] == list("abcdefgh")
+
+
+def test_more_draws_replace_fewer_but_not_the_single_run(tmp_path):
+    single, few = store(tmp_path), store(tmp_path, signature="2", repeats=2)
+    assert single != few == store(tmp_path, signature="5", repeats=5) != store(tmp_path, signature="f", follow_up=True)
+
+
+@pytest.mark.parametrize("depth", [500, 100_000])
+@pytest.mark.parametrize(("name", "key"), [("summary.json", "run"), ("samples.jsonl", "details")])
+def test_deep_nesting_is_refused_with_a_message(cli, tmp_path, name, key, depth):
+    path = store(tmp_path) / name
+    record = json.dumps({**json.loads(path.read_text()), key: {"x": "DEEP"}})
+    path.write_text(record.replace('"DEEP"', "[" * depth + "]" * depth))
+    with pytest.raises(InputError, match=f"{name}.*nests more than 100 levels"):
+        read_summary(path.parent), list(read_samples(path.parent))
+    assert cli("score", tmp_path, "--output_path", tmp_path / "again")[0] == 2
