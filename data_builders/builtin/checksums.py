@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,19 @@ def checksum_line(name: str, image: Image) -> str:
 
 def committed_pixels(name: str) -> str:
     return _committed().get(name, ("", ""))[0]
+
+
+def has_committed_pixels(name: str, content: bytes) -> bool:
+    """Whether `content` is a whole PNG file of exactly this picture."""
+    from PIL import Image
+
+    from punsuite.data_builders.scenes.render import pixel_checksum
+
+    try:
+        Image.open(io.BytesIO(content), formats=["PNG"]).verify()
+        return pixel_checksum(Image.open(io.BytesIO(content))) == committed_pixels(name)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return False
 
 
 def is_exact(name: str, image: Image) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import logging
 import os
 import subprocess
@@ -13,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from punsuite.data_builders.builtin.checksums import committed_pixels, is_exact
+from punsuite.data_builders.builtin.checksums import committed_pixels, has_committed_pixels, is_exact
 from punsuite.data_builders.builtin.specs import CHECKSUMS, shipped_puns, shipped_twins, source_key
 from punsuite.errors import InputError
 from punsuite.storage import cache_dir, digest, write_atomic
@@ -61,16 +62,16 @@ class Pictures:
         return draw(pun, Pen().redrawn(f"{self.seed}/{pun.id}") if self.kind == "fresh" else Pen())
 
     def ensure(self, ids: Sequence[str]) -> None:
-        """Draw those that are missing. A file appears whole and checked, so an interrupted build just goes on."""
+        """Draw those that are missing, damaged or swapped. An interrupted build just goes on."""
         folder = self.folder
-        if not _missing(folder, ids):
+        if all(map(self._is_sound, ids)):
             return
         from filelock import FileLock
 
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder.with_name(f"{folder.name}.lock")):
-                self._build(_missing(folder, ids))
+                self._build({subject for subject in ids if not self._is_sound(subject)})
         except OSError as error:
             raise InputError(f"cannot write to {folder} ({error}); set PUNSUITE_CACHE to a writable folder") from None
 
@@ -78,13 +79,33 @@ class Pictures:
         """Draw one picture, unless it is there. False if it is not exactly the committed one."""
         from punsuite.data_builders.scenes.render import png_bytes
 
-        path = self.folder / f"{pun.id}.png"
-        if path.exists():
+        if self._is_sound(pun.id):
             return True
         image = self.draw(pun)
         exact = self.kind == "fresh" or is_exact(f"{self.kind}/{pun.id}", image)
-        write_atomic(path, png_bytes(image))
+        content = png_bytes(image)
+        write_atomic(self._seal(pun.id), hashlib.sha256(content).digest())
+        write_atomic(self.folder / f"{pun.id}.png", content)
         return exact
+
+    def _seal(self, subject: str) -> Path:
+        """Holds the hash of the file whose pixels were checked, which is far quicker to compare than they are."""
+        return self.folder.with_name(f"{self.folder.name}.seals") / subject
+
+    def _is_sound(self, subject: str) -> bool:
+        try:
+            content = (self.folder / f"{subject}.png").read_bytes()
+        except OSError:
+            return False
+        seal = hashlib.sha256(content).digest()
+        with contextlib.suppress(OSError):
+            if self._seal(subject).read_bytes() == seal:
+                return True
+        if self.kind == "fresh" or not has_committed_pixels(f"{self.kind}/{subject}", content):
+            return False
+        with contextlib.suppress(OSError):  # The cache may be read-only.
+            write_atomic(self._seal(subject), seal)
+        return True
 
     def _build(self, missing: set[str]) -> None:
         """Workers take a share each. This process then goes through theirs from the end, so none of them is needed."""
@@ -116,8 +137,3 @@ class Pictures:
             except BaseException:
                 process.terminate()
                 raise
-
-
-def _missing(folder: Path, ids: Sequence[str]) -> set[str]:
-    present = set(os.listdir(folder)) if folder.is_dir() else set()
-    return {subject for subject in ids if f"{subject}.png" not in present}

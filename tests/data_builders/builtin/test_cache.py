@@ -139,3 +139,18 @@ def test_labels_import_no_imaging_library_and_draw_nothing(cache):
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
     assert not list(cache.rglob("*.png"))
+
+
+@pytest.mark.parametrize("sealed", [True, False])
+@pytest.mark.parametrize("kind", ["original", "fresh"])
+def test_a_cut_off_or_swapped_picture_is_redrawn(cache, kind, sealed):
+    pictures = Pictures(kind)
+    pictures.ensure(IDS[:4])
+    paths = sorted(pictures.folder.glob("*.png"))
+    right = [path.read_bytes() for path in paths]
+    for path, content in zip(paths, [right[0][:500], right[3], right[2][:-9]], strict=False):
+        path.write_bytes(content)
+    for seal in [] if sealed else cache.glob("builtin/*.seals/*"):
+        seal.unlink()
+    pictures.ensure(IDS[:4])
+    assert [path.read_bytes() for path in paths] == right
