@@ -78,12 +78,12 @@ class Plan:
         items = self.items if items is None else items
         for item in items:
             sample = self._blank_sample(item)
-            if prompts and item.id in prompts:
-                sample.prompt = prompts[item.id]
+            sent = (prompts or {}).get(item.id, sample.prompt)
             samples.append(sample)
             if item.id in replies:
-                attempt = self._read(item, replies[item.id], sample)
+                attempt = self._read(item, replies[item.id], sample, sent)
                 attempts.append(self._followed_up(attempt, replies) if self.options.follow_up else attempt)
+            sample.prompt = sent
         apply_scorers(list(self.scorers.values()), attempts)
         score_draws(items, samples, self.repeats)
         return samples
@@ -161,13 +161,13 @@ class Plan:
         """The kind of answer that the item asks for."""
         return "choice" if item.options else item.fields.get("expect", self.spec.expect)
 
-    def parse(self, item: Item, reply: Reply, prompt: str | None) -> ParsedReply:
-        language = item.puzzle.language
-        return parse_reply(reply, expect=self.expects(item), options=item.options, prompt=prompt, language=language)
+    def parse(self, item: Item, reply: Reply, prompt: str | None, sent: str | None = None) -> ParsedReply:
+        expect, language = self.expects(item), item.puzzle.language
+        return parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
 
-    def _read(self, item: Item, reply: Reply, sample: Sample) -> Attempt:
+    def _read(self, item: Item, reply: Reply, sample: Sample, sent: str | None) -> Attempt:
         rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]
-        *earlier, parsed = (self.parse(item, each, sample.prompt or self.template.render(item)) for each in rounds)
+        *earlier, parsed = (self.parse(item, each, sample.prompt, sent) for each in rounds)
         sample.response, sample.finish_reason, sample.error = reply.text, reply.finish_reason, reply.error
         sample.reasoning, sample.usage = reply.reasoning or parsed.thinking or None, dict(reply.usage)
         sample.token_limit = reply.token_limit

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from punsuite.data_builders.sources import BUILTIN
@@ -15,9 +16,11 @@ from punsuite.files.replies import SavedReply
 from punsuite.files.rows import listed
 from punsuite.normalise import mentions, same_answer
 from punsuite.results import Sample, Summary
+from punsuite.tasks.earlier_scores import keep_earlier_scores
 from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
+from punsuite.tasks.prompt_origin import mark_origin, prompts_sent
 from punsuite.tasks.saved_ids import align_draws, targets, with_saved_draws
 from punsuite.tasks.saved_options import as_shown, record_options
 
@@ -42,8 +45,15 @@ def options_of_run(data: Mapping[str, Any], given: Options) -> Options:
 
 
 def rescore(
-    plan: Plan, saved: Sequence[SavedReply], model: str, duplicates: Duplicates = "error"
+    plan: Plan,
+    saved: Sequence[SavedReply],
+    model: str,
+    duplicates: Duplicates = "error",
+    *,
+    prompt_is_ours: bool = False,
+    earlier: Callable[[Summary], Iterable[Path]] = lambda summary: (),
 ) -> tuple[Summary, list[Sample]]:
+    """`prompt_is_ours` vouches that the model got the plan's prompt. `earlier` gives the folders of former scorings."""
     plan = with_saved_draws(plan, saved)
     alignment = align_draws(plan, saved, lambda: _whole_set(plan), duplicates)
     _require_matches(plan, saved, alignment)
@@ -51,13 +61,18 @@ def rescore(
     alignment.report()
     replies = {name: found.reply for name, found in alignment.matched.items() if found.reply}
     shown = as_shown(plan.items, alignment.matched, replies)
-    samples = plan.score(replies, shown)
+    sent = prompts_sent(plan, alignment.matched, assume_ours=prompt_is_ours)
+    samples = plan.score(replies, shown, sent)
     for sample in samples:
         if sample.id in alignment.matched and (fields := alignment.matched[sample.id].fields):
             sample.details["saved"] = dict(fields)
     record_options(samples, shown)
     _warn_of_other_origin(plan, samples, alignment)
-    return plan.summarise(samples, model), samples
+    summary = plan.summarise(samples, model)
+    if sent:
+        mark_origin(summary, sent, alignment.matched)
+    keep_earlier_scores(plan.heading(), summary, samples, earlier(summary))
+    return summary, samples
 
 
 def _whole_set(plan: Plan) -> list[Target]:
@@ -121,7 +136,5 @@ def _warn_of_other_origin(plan: Plan, samples: Sequence[Sample], alignment: Alig
             "%d of %d records give another gold answer than the set does; is --data right?%s",
             *(len(other_gold), len(pairs), listed(other_gold, 3)),
         )
-    if count := sum(found.sample.get("prompt") not in (None, "", sample.prompt) for sample, found in pairs):
-        log.warning("%d replies were given to another prompt than that of %s, which signs them", count, plan.spec.name)
     if plan.options.data is None and plan.puzzles.source == BUILTIN and 2 * len(alignment.missing) > len(samples):
         log.warning("these replies were scored against the built-in puns; for a set of your own, give --data")

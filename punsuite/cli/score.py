@@ -4,7 +4,8 @@
   punsuite score runs --metrics roscoe --output_path runs      # add a metric to every run in a folder
 
 A reply is a record such as {"id": "m00001_p1", "response": "..."}, in JSON, JSON Lines, CSV, TSV, xlsx or Parquet, or
-in a folder with one file for each item. Several files are the parts of one model's replies. Run folders and
+in a folder with one file for each item. The response may be a whole reply of OpenAI, Anthropic or Gemini, and a batch
+job's results and errors are read as they come. Several files are the parts of one model's replies. Run folders and
 lmms-eval's sample logs bring their own model, task, data and selection. Whole records are recovered from damaged files.
 """
 
@@ -22,8 +23,10 @@ from punsuite.cli.saved_runs import SavedRun, find_saved_runs
 from punsuite.errors import InputError
 from punsuite.files.replies import Columns, SavedReply, read_replies, report_damage
 from punsuite.files.rows import listed
-from punsuite.results import Summary
-from punsuite.run_folder import write_run
+from punsuite.prices import Pricing
+from punsuite.reply import facts_of
+from punsuite.results import Sample, Summary
+from punsuite.run_folder import folder_for, write_run
 from punsuite.tasks.plan import make_plan
 from punsuite.tasks.rescore import options_of_run, rescore
 
@@ -40,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     files.add_argument("--response_column", metavar="NAME", help="holds the model's reply")
     files.add_argument("--explanation_column", metavar="NAME", help="holds its reasoning, if saved apart")
     files.add_argument("--model_column", metavar="NAME", help="tells models apart; `none` ignores a `model` column")
+    files.add_argument("--our_prompt", action="store_true", help="the model was sent exactly the task's own prompt")
     files.add_argument(
         "--duplicates",
         choices=("error", "first", "last"),
@@ -80,12 +84,35 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
     if "item_range" in saved.data and not (args.limit or args.offset or args.subset or args.prompts):
         plan.items = plan.items[slice(*(plan.repeats * end for end in saved.data["item_range"]))]
     models = _by_model(_read(saved, args), args)
+    output = args.output_path.expanduser()
+    # A plan file or a run of ours vouches for the prompt, and so does a user who names the template.
+    was_exported = saved.signature is not None and saved.task == task and "prompt_origin" not in saved.data
+    is_ours = args.our_prompt or bool(args.template) or was_exported
+
+    def earlier(summary: Summary) -> list[Path]:
+        return [folder_for(output, summary), *(path.parent for path in saved.paths)]
+
     for model, replies in models.items():
         name = model if len(models) > 1 else args.name or saved.model or model or saved.name
-        summary, samples = rescore(plan, replies, name, args.duplicates)
+        summary, samples = rescore(plan, replies, name, args.duplicates, prompt_is_ours=is_ours, earlier=earlier)
         saved.carry_over(summary)
-        log.info("wrote %s", write_run(args.output_path.expanduser(), summary, samples))
+        _charge(summary, samples, replies, plan.options.price)
+        log.info("wrote %s", write_run(output, summary, samples))
+        if summary.data.get("prompt_origin") == "unknown":
+            log.info("the replies do not say what prompt they got; if it was that of %s, give --our_prompt", task)
+        elif "prompt_origin" in summary.data:
+            log.info("the replies were given to another prompt than that of %s, and the run is signed with it", task)
         yield summary
+
+
+def _charge(
+    summary: Summary, samples: list[Sample], replies: list[SavedReply], price: tuple[float, float] | None
+) -> None:
+    served = facts_of(found.reply for found in replies if found.reply)["served_model"]
+    if served:
+        summary.run["served_model"] = served
+    backend = summary.run.get("backend_settings") or {}
+    Pricing(backend.get("model") or served or summary.model, backend.get("base_url"), price).charge(summary, samples)
 
 
 def _read(saved: SavedRun, args: argparse.Namespace) -> list[SavedReply]:

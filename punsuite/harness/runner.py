@@ -28,9 +28,10 @@ from punsuite.harness.ranks import gather, is_main_rank, rank, rank_count
 from punsuite.harness.settings import sent_settings, warn_if_greedy, with_gen_kwargs
 from punsuite.reply import Reply, facts_of
 from punsuite.results import Summary
-from punsuite.run_folder import slug, write_run
+from punsuite.run_folder import folder_for, slug, write_run
 from punsuite.storage import digest, write_jsonl
 from punsuite.tasks.conversation import check_inputs
+from punsuite.tasks.earlier_scores import keep_earlier_scores
 from punsuite.tasks.plan import Plan
 
 __all__ = ["check_backend", "describe_run", "evaluate", "is_main_rank", "settings_of"]
@@ -94,6 +95,7 @@ def _evaluate_task(
         return None
     samples = [by_id[item.id] for item in plan.items]
     summary = plan.summarise(samples, name)
+    keep_earlier_scores(plan.heading(), summary, samples, [folder_for(output, summary)])
     pricing_of(choice, model, plan).charge(summary, samples)
     summary.data |= {"images": images} if images else {}
     summary.model_info = choice.info

@@ -49,12 +49,14 @@ def parse_reply(
     options: Sequence[str] = (),
     prompt: str | None = None,
     language: str = ENGLISH,
+    sent: str | None = None,
 ) -> ParsedReply:
     """What `reply` commits to. No text makes this raise.
 
     The answer is a phrase, a capital letter (`options[0]` is A), "yes" or "no", or a number, as `expect` asks.
     `prompt` is what the model was asked: it exposes echoes and copied placeholders, and shortens "The animal is a
-    bee." to "a bee". `language` is that of the question; the reply may be in another.
+    bee." to "a bee". `language` is that of the question; the reply may be in another. `sent` is the wording that the
+    model really got, if it was not `prompt`, so that an echo of it is known.
     """
     if expect not in get_args(Expect):
         raise ValueError(f"expect must be one of {', '.join(get_args(Expect))}, not {expect!r}")
@@ -69,7 +71,9 @@ def parse_reply(
     finish = (reply.finish_reason or "").lower()
     # A server that sends the thinking apart has left none in the text.
     may_be_thinking = finish in _OUT_OF_TOKENS and not reply.reasoning
-    said = what_was_said(unstringified(raw.strip()), prompt, out_of_tokens=may_be_thinking)
+    said = what_was_said(
+        unstringified(raw.strip()), even_spacing(sent) if sent else prompt, out_of_tokens=may_be_thinking
+    )
     body = body_of(unstringified(said.text), language)
     return replace(_parsed(said, body, finish, expect, options, prompt), thinking=said.thinking)
 
@@ -79,7 +83,9 @@ def _parsed(said: Said, body: Body, finish: str, expect: Expect, options: Sequen
     cut = finish in _OUT_OF_TOKENS and not said.still_thinking
     found = _phrase(body, prompt, cut) if expect == "phrase" else _closed(body, expect, options, prompt, cut)
     cut_inside = found is not None and found.unfinished and (cut or found.rule in _CLOSED_BY_SYNTAX)
-    if found and found.answer and not cut_inside and not (said.still_thinking and found.rank < Rank.NAMED):
+    # What stands before unfinished thinking, or in a filtered reply, is an answer only if it is called one.
+    must_be_named = said.still_thinking or finish in _FILTERED
+    if found and found.answer and not cut_inside and not (must_be_named and found.rank < Rank.NAMED):
         return ParsedReply(found.answer, "ok", found.rule, _steps(body, found))
     steps = _steps(body, None)
     if finish in _FILTERED or (refuses(said.text) and not (found and found.rule == "hedge")):
