@@ -45,13 +45,14 @@ class Cache(Journal):
 
 
 class ServerBackend:
-    def __init__(self, model: str, args: Mapping[str, str]) -> None:
+    def __init__(self, model: str, args: Mapping[str, str], *, needs_key: bool = True) -> None:
         from punsuite.chat import ChatClient
 
         options: dict[str, Any] = {name: args[f"judge_{name}"] for name in CLIENT_SETTINGS if args.get(f"judge_{name}")}
         try:
             self._client = ChatClient(model, args["judge_base_url"], **options)
-            self._client.require_key()
+            if needs_key:
+                self._client.require_key()
         except InputError as error:
             raise InputError(f"the judge's settings (each starts with judge_): {error}") from error
         self._client.journal = self.cache = Cache(args.get("judge_cache"), model, self._client.base_url)

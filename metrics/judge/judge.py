@@ -60,7 +60,8 @@ class Judge:
             raise InputError(f"judge_max_tokens must be a whole number from 1 up, not '{max_tokens}'")
         self._max_tokens = int(max_tokens)
         self._prompts = Prompts(args.get("judge_prompts"))
-        self._backend = ServerBackend(model, args) if args.get("judge_base_url") else LocalBackend(model, args)
+        is_served, is_real = bool(args.get("judge_base_url")), _REHEARSED.get() is None
+        self._backend = ServerBackend(model, args, needs_key=is_real) if is_served else LocalBackend(model, args)
         self.identity: Mapping[str, object] = {
             "judge": model,
             "judge_version": _VERSION,

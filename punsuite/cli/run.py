@@ -21,7 +21,7 @@ from punsuite.cli.output import finish
 from punsuite.errors import InputError
 from punsuite.harness.batches import export_requests
 from punsuite.harness.budget import CostLimit
-from punsuite.harness.dry_run import estimate
+from punsuite.harness.dry_run import estimate, rehearse
 from punsuite.harness.model_choice import ModelChoice, typed_pairs
 from punsuite.harness.preflight import check_output, prepare
 from punsuite.harness.runner import evaluate
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         check_output(args.output_path)
     elif not (args.dry_run or args.export_requests):
         raise InputError("give --output_path DIR, where the run is stored")
-    plans = prepare(split_list(args.tasks), options_from(args))
+    plans = (rehearse if args.dry_run else prepare)(split_list(args.tasks), options_from(args))
     if args.dry_run:
         print(estimate_table(estimate(choice, plans, args.output_path)))
     elif args.export_requests:

@@ -25,7 +25,7 @@ from punsuite.cli.estimates import estimate_table
 from punsuite.cli.output import exit_status
 from punsuite.errors import InputError
 from punsuite.harness.budget import CostLimit
-from punsuite.harness.dry_run import estimate
+from punsuite.harness.dry_run import estimate, rehearse
 from punsuite.harness.preflight import check_output, prepare
 from punsuite.harness.runner import is_main_rank
 from punsuite.harness.sweep import find_work, run_sweep
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             except ValueError:
                 raise InputError(f"{args.file}: `{key}` must be a number, not '{text}'") from None
     check_output(args.output_path)
-    plans = prepare(split_list(args.tasks or "vpun"), options_from(args))
+    plans = (rehearse if args.dry_run else prepare)(split_list(args.tasks or "vpun"), options_from(args))
     works = find_work(sweep.models, plans, args.output_path)
     if args.dry_run:
         pending = [work for work in works if work.pending]

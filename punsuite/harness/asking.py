@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import contextlib
+import logging
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from punsuite.harness.models import Model
-from punsuite.harness.ranks import gather, rank, rank_count
+from punsuite.harness.ranks import gather, is_main_rank, rank, rank_count
 from punsuite.harness.requests import Question
 from punsuite.reply import Reply
+from punsuite.storage import digest
 from punsuite.tasks import follow_up
 from punsuite.tasks.conversation import next_turn
 from punsuite.tasks.dialogue import pack
 from punsuite.tasks.item import Item
 from punsuite.tasks.plan import Plan
+
+log = logging.getLogger(__name__)
 
 
 def my_share(plan: Plan) -> list[Item]:
@@ -43,3 +51,21 @@ def ask(model: Model, plan: Plan, settings: Mapping[str, Any], seed: int) -> dic
             elif plan.options.follow_up and follow_up.is_due(plan.parse(item, reply, plan.template.render(item))):
                 questions.append(replace(question, after=reply))
     return replies
+
+
+@contextlib.contextmanager
+def one_at_a_time(folder: Path, requests: object) -> Iterator[None]:
+    """A run that has the same `requests` as one under way waits for it, and then finds the replies in the journal."""
+    lock = FileLock(folder / ".locks" / digest(requests))
+    # Some cluster file systems have no locks.
+    with contextlib.suppress(NotImplementedError):
+        try:
+            if is_main_rank():
+                lock.acquire(timeout=0)
+        except Timeout:
+            log.info("another run is asking the same questions in %s; waiting for its replies", folder)
+            lock.acquire(poll_interval=0.2)
+    try:
+        yield
+    finally:
+        lock.release()

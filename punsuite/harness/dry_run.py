@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from statistics import fmean
 from punsuite.harness.backends.server import ServedModel
 from punsuite.harness.model_choice import ModelChoice
 from punsuite.harness.models import check_backend, pricing_of, start_model
+from punsuite.harness.preflight import prepare
 from punsuite.harness.requests import Question
 from punsuite.harness.settings import with_gen_kwargs
 from punsuite.metrics.judge.judge import rehearsal
 from punsuite.prices import TOKENS, Pricing
 from punsuite.reply import Reply
 from punsuite.tasks.conversation import flatten
+from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan
 from punsuite.tasks.references import reference_reply
 from punsuite.tasks.scorers import Scorer
@@ -44,6 +47,12 @@ class _Call:
     read: float
     written: float
     limit: int
+
+
+def rehearse(tasks: Sequence[str], options: Options) -> list[Plan]:
+    """Plans to estimate. Their judges need no key."""
+    with rehearsal():
+        return prepare(tasks, options)
 
 
 def estimate(choice: ModelChoice, plans: Sequence[Plan], output: Path | None) -> list[Estimate]:
@@ -86,7 +95,7 @@ def _of_judge(plan: Plan) -> Estimate | None:
     args = plan.options.metric_args
     if not args.get("judge_model"):
         return None
-    judged = Plan(plan.spec, replace(plan.options, follow_up=False), plan.puzzles)
+    judged = copy.copy(plan)
     judged.scorers = {name: scorer for name, scorer in plan.scorers.items() if _asks_a_judge(scorer)}
     with rehearsal() as asked:
         judged.score({item.id: Reply(reference_reply(item, plan.spec.reply)) for item in plan.items})

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import contextlib
 import logging
 import platform
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timezone
 from importlib import metadata
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from punsuite import __version__
 from punsuite.chat.secrets import public
 from punsuite.errors import InputError, PunsuiteError
-from punsuite.harness.asking import ask, my_share
+from punsuite.harness.asking import ask, my_share, one_at_a_time
 from punsuite.harness.backends.server import ServedModel
 from punsuite.harness.backends.stock import StockModel
 from punsuite.harness.budget import CostLimit
@@ -29,7 +26,7 @@ from punsuite.harness.settings import sent_settings, warn_if_greedy, with_gen_kw
 from punsuite.reply import Reply, facts_of
 from punsuite.results import Summary
 from punsuite.run_folder import folder_for, slug, write_run
-from punsuite.storage import digest, write_jsonl
+from punsuite.storage import write_jsonl
 from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.earlier_scores import keep_earlier_scores
 from punsuite.tasks.plan import Plan
@@ -81,7 +78,7 @@ def _evaluate_task(
     started, images, folder = time.monotonic(), check_inputs(plan, plan.items), output / slug(name)
     replies: dict[str, Reply] = {}
     try:
-        with _one_at_a_time(folder, [plan.heading().signature.partition("|parser:")[0], generation, choice.seed]):
+        with one_at_a_time(folder, [plan.heading().signature.partition("|parser:")[0], generation, choice.seed]):
             replies = ask(model, plan, generation, choice.seed)
         scored = plan.score(replies, my_share(plan))
     except BaseException as error:
@@ -107,24 +104,6 @@ def _evaluate_task(
     }
     log.info("wrote %s", write_run(output, summary, samples))
     return summary
-
-
-@contextlib.contextmanager
-def _one_at_a_time(folder: Path, requests: object) -> Iterator[None]:
-    """A run that has the same `requests` as one under way waits for it, and then finds the replies in the journal."""
-    lock = FileLock(folder / ".locks" / digest(requests))
-    # Some cluster file systems have no locks.
-    with contextlib.suppress(NotImplementedError):
-        try:
-            if is_main_rank():
-                lock.acquire(timeout=0)
-        except Timeout:
-            log.info("another run is asking the same questions in %s; waiting for its replies", folder)
-            lock.acquire(poll_interval=0.2)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def settings_of(choice: ModelChoice, plan: Plan) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """`--dry_run`, `--max_cost` and `--export_requests`."""
 
 import json
+import random
+import zlib
 
 import pytest
 
 from punsuite.harness import batches
 from punsuite.run_folder import read_samples, read_summary
-from tests.support.mock_server import MockServer, completion
+from tests.support.mock_server import Call, MockServer, completion, error
 
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 100}
 
@@ -41,6 +43,8 @@ def test_a_dry_run_needs_no_key_and_writes_nothing(run, tmp_path, monkeypatch):
     (row,) = table(out)
     assert (status, row["requests"], list(tmp_path.iterdir())) == (0, "12", [])
     assert row["output tokens"].endswith(f" to {12 * (64 + 8192)}") and row["cost"].startswith("$")
+    judge = ("--metrics", "judge", "--judge_model", "gpt-4o", "--judge_base_url", "https://api.openai.com/v1")
+    assert len(table(run(None, "--dry_run", *judge)[1])) == 2
     assert table(run(None, "--dry_run", model="my-own")[1])[0]["cost"] == "unknown"
 
 
@@ -89,6 +93,50 @@ def test_a_sweep_has_one_limit_and_a_price_for_each_model(cli, own_set, tmp_path
         flags = ("--tasks", "vpun_answer", "--data", own_set, "--output_path", tmp_path)
         assert cli("sweep", tmp_path / "models.yaml", *flags)[0] == 1
     assert "".join(call.body["model"] for call in server.calls) == "a" * 8 + "b" * 2
+
+
+def answer(call):
+    choice = zlib.crc32(json.dumps(call.body, sort_keys=True).encode()) % 5
+    if call.body["seed"] == 1234 and "breakfast" in call.text:
+        return error(500, "overloaded")
+    if choice == 0:
+        return completion("The tiles read G, E, S and", "length")
+    return completion("MAN is above BOARD.\nAnswer: man overboard" if choice % 2 else "Answer: zebra", reasoning="Hm.")
+
+
+@pytest.mark.parametrize("names_the_plan", [True, False])
+def test_export_then_score_equals_a_live_run(cli, run, own_set, tmp_path, names_the_plan):
+    flags = ("--repeats", 4, "--gen_kwargs", "temperature=0.8", "--system_instruction", "Be brief.", "--price", "1,2")
+    with MockServer(answer) as server:
+        assert run(server, *flags, "--export_requests", tmp_path / "job.jsonl", tasks="vpun_explain")[0] == 0
+        assert server.count == 0
+        assert run(server, *flags, "--output_path", tmp_path / "live", tasks="vpun_explain")[0] == 1
+    requests = lines(tmp_path / "job.jsonl")
+    assert {(line["method"], line["url"]) for line in requests} == {("POST", "/v1/chat/completions")}
+    assert sorted(json.dumps(line["body"]) for line in requests) == sorted(json.dumps(c.body) for c in server.calls)
+
+    random.Random(0).shuffle(requests)
+    files = {"results.jsonl": [], "errors.jsonl": []}
+    for line in requests:
+        got = answer(Call(line["body"], {}))
+        record = {"id": "batch_req_1", "custom_id": line["custom_id"], "error": None}
+        record["response"] = {"status_code": got.status, "request_id": "r", "body": got.body}
+        files["results.jsonl" if got.status == 200 else "errors.jsonl"].append(json.dumps(record))
+    for name, records in files.items():
+        (tmp_path / name).write_text("\n".join(records))
+    given = [tmp_path / name for name in (["job.plan.json"] if names_the_plan else []) + list(files)]
+    assert cli("score", *given, "--price", "1,2", "--output_path", tmp_path / "batch")[0] == 1
+
+    (live, live_samples), (batch, batch_samples) = only_run(tmp_path / "live"), only_run(tmp_path / "batch")
+    assert {sample.status for sample in live_samples} == {"ok", "truncated", "failed"}
+    for sample in (*live_samples, *batch_samples):
+        # Only the way that it was sent can tell these.
+        sample.usage.pop("latency", None)
+        sample.details.pop("saved", None)
+        sample.error, sample.token_limit = sample.error and "overloaded" in sample.error, None
+    for ours, theirs in zip(batch_samples, live_samples, strict=True):
+        assert vars(ours) == vars(theirs)
+    assert {**vars(batch), "run": batch.run["settings"]} == {**vars(live), "run": live.run["settings"]}
 
 
 def test_an_export_keeps_within_a_providers_limits(run, tmp_path, monkeypatch):
