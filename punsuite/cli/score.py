@@ -96,6 +96,8 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
         name = model if len(models) > 1 else args.name or saved.model or model or saved.name
         summary, samples = rescore(plan, replies, name, args.duplicates, prompt_is_ours=is_ours, earlier=earlier)
         saved.carry_over(summary)
+        for sample in (sample for sample in samples if sample.scored):
+            sample.token_limit = sample.token_limit or saved.run.get("batch_token_limit")
         _charge(summary, samples, replies, plan.options.price)
         log.info("wrote %s", write_run(output, summary, samples))
         if summary.data.get("prompt_origin") == "unknown":

@@ -83,6 +83,7 @@ def _parts(lines: Iterable[bytes], megabytes: float) -> Iterator[list[bytes]]:
 def _write_plan(choice: ModelChoice, model: ServedModel, plan: Plan, path: Path) -> Path:
     """What a live run's summary would know, and the results will not say."""
     heading, images = plan.heading(), check_inputs(plan, plan.items)
+    run = describe_run(choice, plan, model, {})
     record = {
         "format_version": FORMAT_VERSION,
         "model": choice.given_name,
@@ -90,7 +91,7 @@ def _write_plan(choice: ModelChoice, model: ServedModel, plan: Plan, path: Path)
         "signature": heading.signature,
         "data": {**heading.data, **({"images": images} if images else {})},
         "model_info": choice.info,
-        "run": describe_run(choice, plan, model, {}),
+        "run": {**run, "batch_token_limit": run["generation"]["max_new_tokens"] + model.settings["thinking_tokens"]},
     }
     write_atomic(path, to_json(record, indent=2) + "\n")
     return path

@@ -130,10 +130,8 @@ def test_export_then_score_equals_a_live_run(cli, run, own_set, tmp_path, names_
     (live, live_samples), (batch, batch_samples) = only_run(tmp_path / "live"), only_run(tmp_path / "batch")
     assert {sample.status for sample in live_samples} == {"ok", "truncated", "failed"}
     for sample in (*live_samples, *batch_samples):
-        # Only the way that it was sent can tell these.
         sample.usage.pop("latency", None)
-        sample.details.pop("saved", None)
-        sample.error, sample.token_limit = sample.error and "overloaded" in sample.error, None
+        sample.error = sample.error and "overloaded" in sample.error
     for ours, theirs in zip(batch_samples, live_samples, strict=True):
         assert vars(ours) == vars(theirs)
     assert {**vars(batch), "run": batch.run["settings"]} == {**vars(live), "run": live.run["settings"]}
