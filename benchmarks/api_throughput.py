@@ -58,13 +58,14 @@ def write_set(images: Path, folder: Path, count: int) -> None:
     (folder / "answers.csv").write_text("\n".join(rows))
 
 
-def measure(load: Load, images: Path) -> None:
+def measure(load: Load, images: Path, program: tuple[str, ...] = ("-m", "punsuite")) -> float:
+    """Prints the figures, and returns the whole command's seconds."""
     arrivals: list[float] = []
     server = MockServer(lambda call: arrivals.append(call.time) or "ok", latency=load.latency, keep_calls=False)
     with server, tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         write_set(images, Path(folder), load.requests)
         model_args = f"model=mock,base_url={server.url},api_key=none,num_concurrent={load.at_once}"
-        command = [sys.executable, "-m", "punsuite", "run", "--model", load.backend, "--model_args", model_args]
+        command = [sys.executable, *program, "run", "--model", load.backend, "--model_args", model_args]
         command += ["--tasks", "vpun_answer", "--data", f"{folder}/answers.csv", "--output_path", f"{folder}/runs"]
         started = time.monotonic()
         process = subprocess.Popen(command, stdout=log, stderr=log, env={**os.environ, "NO_PROXY": "127.0.0.1"})
@@ -80,6 +81,7 @@ def measure(load: Load, images: Path) -> None:
         f"{seconds / ideal:5.2f} x the ideal {ideal:.1f} s; whole command {whole:.1f} s, peak memory {peak:.0f} MB",
         flush=True,
     )
+    return whole
 
 
 def main() -> None:

@@ -2,7 +2,8 @@
 
     python benchmarks/hf_perhop.py --limit 6
 
-Both use the same weights, device, dtype and image splitting, and decode greedily. Loading is not timed.
+`vpun_hf` runs twice: with our decoder, and with the model's own `generate` and the image cache (share_prefix=false).
+All use the same weights, device, dtype and image splitting, and decode greedily. Loading is not timed.
 They take turns over the puzzles, so a change in the machine's load falls on both.
 """
 
@@ -81,23 +82,25 @@ def profiled(model: Any, seconds: Counter[str]) -> Iterator[None]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--pretrained", default="HuggingFaceTB/SmolVLM-256M-Instruct")
+    parser.add_argument("--task", default="vpun_perhop")
     parser.add_argument("--data", help="puzzles with hops (default: the built-in set)")
     parser.add_argument("--limit", type=int, default=6, help="puzzles")
     parser.add_argument("--no_onednn", action="store_true", help="give vpun_hf the plain loop's matrix library")
     args = parser.parse_args()
 
-    plan = make_plan("vpun_perhop", Options(data=args.data, limit=args.limit), images=True)
+    plan = make_plan(args.task, Options(data=args.data, limit=args.limit), images=True)
     generation = Generation(plan.spec.generation["max_new_tokens"])
     by_image: dict[Any, list[Request]] = {}
     for item in plan.items:
         by_image.setdefault(item.image, []).append(Request(messages(plan, item), generation))
     groups = list(by_image.values())
 
-    ours = HfModel(args.pretrained, journal="none")
+    ours, generating = (HfModel(args.pretrained, journal="none", share_prefix=share) for share in (True, False))
     plain = PlainLoop(ours.settings)
     warm_up = Request([{"role": "user", "content": "Hello"}], Generation(2))
     torch.backends.mkldnn.enabled = not args.no_onednn
     ours.answer([warm_up], None)
+    generating.answer([warm_up], None)
     torch.backends.mkldnn.enabled = True
     plain.model.generate(**plain.processor(text="Hello", return_tensors="pt").to(plain.model.device), max_new_tokens=2)
 
@@ -108,6 +111,8 @@ def main() -> None:
         requests = [request for group in groups[start : start + 3] for request in group]
         with timed(times, "plain"):
             expected = [plain.answer(request) for request in requests]
+        with timed(times, "generate"):
+            generating.answer(requests, None)
         with profiled(ours._load().model, parts), timed(times, "ours"):
             replies = ours.answer(requests, None)
         pairs += zip(expected, (reply.text for reply in replies), strict=True)
@@ -117,6 +122,8 @@ def main() -> None:
     for clock, suffix in (("wall", ""), ("CPU", " CPU")):
         slow, fast = times[f"plain{suffix}"], times[f"ours{suffix}"]
         print(f"{clock} time: plain loop {slow:.1f} s, vpun_hf {fast:.1f} s, {slow / fast:.2f} times as fast")
+        middle = times[f"generate{suffix}"]
+        print(f"  through `generate`: {middle:.1f} s, so our decoder saves {1 - fast / middle:.0%}")
     print(f"identical replies: {len(pairs) - len(different)} of {len(pairs)}", *different, sep="\n")
     if ours.device.type == "cpu":  # Elsewhere a module returns before its work is done.
         parts["the rest"] = times["ours"] - sum(parts.values())
