@@ -11,7 +11,7 @@ BUILTIN = "builtin"
 
 
 def open_set(source: str | None = None, *, images: bool = True) -> PuzzleSet:
-    """`source` is a path, `builtin`, `builtin:twins`, `builtin:fresh:SEED`, or a benchmark's `NAME` or `NAME:PATH`.
+    """`source` is a path, `builtin` or a variant such as `builtin:twins`, or a benchmark's `NAME` or `NAME:PATH`.
 
     With `images=False`, no picture is drawn or looked for.
     """
@@ -26,7 +26,7 @@ def open_set(source: str | None = None, *, images: bool = True) -> PuzzleSet:
 
         if name in BENCHMARKS:
             return benchmark_set(name, rest or None, images=images)
-    return load_puzzles(Path(source).expanduser())
+    return load_puzzles(source)
 
 
 def _builtin(variant: str, images: bool) -> PuzzleSet:
@@ -39,8 +39,14 @@ def _builtin(variant: str, images: bool) -> PuzzleSet:
         puzzles = builtin.builtin_set(images=images)
     elif variant == "twins":
         puzzles = builtin.twin_set(images=images)
+    elif variant == "detection":
+        from punsuite.data_builders.detection import detection_set
+
+        puzzles = detection_set(images=images)
     elif kind == "fresh" and seed.isdigit():
         puzzles = builtin.fresh_set(int(seed), images=images)
     else:
-        raise InputError(f"unknown set '{BUILTIN}:{variant}'; use builtin, builtin:twins or builtin:fresh:SEED")
+        raise InputError(
+            f"unknown set '{BUILTIN}:{variant}'; use builtin, builtin:twins, builtin:detection or builtin:fresh:SEED"
+        )
     return replace(puzzles, source=f"{BUILTIN}:{variant}" if variant else BUILTIN)

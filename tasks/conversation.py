@@ -14,6 +14,7 @@ from punsuite.files.rows import listed
 from punsuite.images import check_image, image_digest
 from punsuite.parsing import parse_reply
 from punsuite.parsing.cleaning import what_was_said
+from punsuite.records import ONLINE_IMAGE
 from punsuite.reply import Reply
 from punsuite.storage import digest
 from punsuite.tasks import follow_up
@@ -75,7 +76,7 @@ def check_inputs(plan: Plan, items: Sequence[Item]) -> str | None:
         pictured = [shot.puzzle for shot in item.shots] + ([item.puzzle] if plan.spec.shows_image else [])
         for puzzle in pictured:
             if puzzle.image is None:
-                problems.append(f"{puzzle.id}: the record has no `image`")
+                problems.append(f"{puzzle.id}: {ONLINE_IMAGE if puzzle.image_url else 'the record has no `image`'}")
             else:
                 needed.setdefault(puzzle.image, puzzle.id)
     drawn = plan.puzzles.source.partition(":")[0] == BUILTIN

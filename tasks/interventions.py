@@ -75,5 +75,5 @@ def _decoy(puzzle: Puzzle, pool: list[Puzzle]) -> str:
     """A wrong answer to suggest: one of the puzzle's own wrong options, or another puzzle's answer."""
     start = random.Random(puzzle.subject).randrange(len(pool))
     other = next(unrelated(pool[start:] + pool[:start], puzzle), None)
-    candidates = [*puzzle.options, *([other.answer] if other else []), "piece of cake", "time flies"]
+    candidates = [*puzzle.options, *([other.answer] if other and other.answer else []), "piece of cake", "time flies"]
     return next(text for text in candidates if not any(same_answer(text, form) for form in puzzle.accepted))

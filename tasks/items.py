@@ -15,7 +15,7 @@ from punsuite.errors import InputError, UnsupportedDataError
 from punsuite.languages import ENGLISH
 from punsuite.normalise import answer_key, answer_keys, same_answer
 from punsuite.parsing.choices import verdict_of
-from punsuite.records import SKILLS, Hop, Puzzle, PuzzleSet
+from punsuite.records import SKILLS, Hop, Puzzle, PuzzleSet, pun_flag
 from punsuite.tasks.item import Item, Shot
 from punsuite.tasks.prompts import LETTERS
 from punsuite.tasks.references import reference_reply
@@ -42,6 +42,18 @@ def with_caption(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
 
 def with_skills(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:
     return needs([Item.of(puzzle) for puzzle in puzzles.puzzles if puzzle.skills], puzzles, "`skills`")
+
+
+def pun_or_not(puzzles: PuzzleSet, args: Args) -> list[Item]:
+    if puzzles.source == "builtin:twins":
+        raise UnsupportedDataError("some twins are other puns; leave out --data to get the sifted ones")
+    items = []
+    for puzzle in puzzles.puzzles:
+        if pun_flag(flag := puzzle.extra.get("is_pun")) is None:
+            raise InputError(f"puzzle {puzzle.id}: `is_pun` is {flag!r}; write true or false")
+        verdict, tags = "yes" if puzzle.is_pun else "no", {"is_pun": str(puzzle.is_pun).lower()}
+        items.append(Item.of(puzzle, accepted=(verdict,), fields={"holds_pun": puzzle.is_pun}, tags=tags))
+    return items
 
 
 def each_hop(puzzles: PuzzleSet, args: Args) -> Sequence[Item]:

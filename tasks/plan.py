@@ -13,7 +13,7 @@ from typing import Any
 from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, UnsupportedDataError
 from punsuite.parsing import parse_reply
-from punsuite.records import PuzzleSet
+from punsuite.records import Puzzle, PuzzleSet
 from punsuite.reply import ParsedReply, Reply
 from punsuite.results import Sample, Summary
 from punsuite.tasks import dialogue, follow_up
@@ -27,6 +27,7 @@ from punsuite.tasks.selection import select, take_subset
 from punsuite.tasks.signature import item_digest, language_part, signature
 from punsuite.tasks.spec import TaskSpec
 from punsuite.tasks.summary import Heading, summarise
+from punsuite.tasks.tags import MOST_GROUPS, short_fields, tags_of
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +53,13 @@ class Plan:
                 raise InputError(f"the metric '{name}' does not apply to {spec.name}, which has no `{lacking[0]}`")
 
     def _all_items(self) -> list[Item]:
+        puzzles = self.puzzles
+        if not self.spec.non_puns:
+            puzzles = replace(puzzles, puzzles=_puns(puzzles.puzzles), examples=_puns(puzzles.examples))
         try:
-            items = list(self.spec.function(self.spec.items)(self.puzzles, self.args))
+            items = list(self.spec.function(self.spec.items)(puzzles, self.args))
+            if self.spec.reply == "answer":
+                items = self._with_answers(items)
         except UnsupportedDataError as error:
             raise UnsupportedDataError(f"{self.spec.name} cannot run: {error}") from error
         if not items:
@@ -62,6 +68,16 @@ class Plan:
         if count > 1:
             raise InputError(f"{self.puzzles.name}: the id {repeated} stands for {count} questions; make ids unique")
         return [replace(item, fields={**self.args, **item.fields}) for item in items] if self.args else items
+
+    def _with_answers(self, items: list[Item]) -> list[Item]:
+        lacking = list(dict.fromkeys(item.puzzle.subject for item in items if not item.accepted))
+        kept = [item for item in items if item.accepted]
+        if lacking and not kept:
+            raise UnsupportedDataError(f"no puzzle of {self.puzzles.name} has an answer; vpun_explain needs none")
+        if lacking:
+            count = f"{len(lacking)} puzzle{'s' * (len(lacking) > 1)}"
+            log.warning("%s leaves out %s with no answer, such as %s", self.spec.name, count, lacking[0])
+        return kept
 
     def score(
         self,
@@ -112,17 +128,23 @@ class Plan:
         asking = {"repeats": data["repeats"], "follow_up": options.follow_up and f"v{follow_up.VERSION}"}
         asking["language"] = language_part(items)
         lower_is_better = tuple(start for scorer in self.scorers.values() for start in scorer.lower_is_better)
+        headline = spec.headline
+        absent = {name: why for scorer in self.scorers.values() for name, why in scorer.absent(items).items()}
+        if not any(item.accepted for item in items):
+            absent["accuracy"] = "no puzzle has an answer, so only explanations are scored"
+            headline = "rougeL" if headline == "accuracy" and "text" in self.scorers else headline
         return Heading(
             task=spec.name,
             signature=signature(spec, (self._digests[item.id] for item in items), prompt, self.scorers, **asking),
             n=len(items),
             style=spec.style or spec.name.removeprefix("vpun_"),
-            headline=spec.headline,
+            headline=headline,
             higher_is_better=spec.higher_is_better and not spec.headline.startswith(lower_is_better),
             contrasts=dict(spec.contrasts),
-            absent={name: why for scorer in self.scorers.values() for name, why in scorer.absent(items).items()},
+            absent=absent,
             data={key: value for key, value in data.items() if value},
             lower_is_better=sorted(lower_is_better),
+            ungrouped=[name for name, count in self._fields.items() if count > MOST_GROUPS],
         )
 
     @cached_property
@@ -134,25 +156,21 @@ class Plan:
     def _digests(self) -> dict[str, str]:
         return {item.id: item_digest(item) for item in self.items}
 
+    @cached_property
+    def _fields(self) -> dict[str, int]:
+        """The records' fields that become tags, beside those that the task gives."""
+        fields = short_fields(self.puzzles.puzzles)
+        return {name: count for name, count in fields.items() if name not in self.items[0].tags}
+
     def _blank_sample(self, item: Item) -> Sample:
-        puzzle = item.puzzle
-        devices = puzzle.extra.get("devices")
-        tags = {
-            "prompt": puzzle.variant if self.spec.prompts != "none" else None,
-            "skill": list(puzzle.skills),
-            "device": list(devices) if isinstance(devices, list | tuple) else devices,
-            "difficulty": puzzle.difficulty,
-            "draw": item.draw and str(item.draw),
-            **item.tags,
-        }
         return Sample(
             id=item.id,
-            subject=puzzle.subject,
+            subject=item.puzzle.subject,
             status="missing",
-            gold=item.accepted[0],
+            gold=item.accepted[0] if item.accepted else None,
             prompt=self.template.render(item),
-            tags={tag: value for tag, value in tags.items() if value not in (None, [], "")},
-            details={"hops_in_puzzle": len(puzzle.hops)} if item.hop else {},
+            tags=tags_of(item, self._fields, has_wording=self.spec.prompts != "none"),
+            details={"hops_in_puzzle": len(item.puzzle.hops)} if item.hop else {},
             digest=self._digests[item.id],
             draw=item.draw,
         )
@@ -163,7 +181,9 @@ class Plan:
 
     def parse(self, item: Item, reply: Reply, prompt: str | None, sent: str | None = None) -> ParsedReply:
         expect, language = self.expects(item), item.puzzle.language
-        return parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
+        parsed = parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
+        explanation_is_enough = not item.accepted and parsed.status == "no_answer" and parsed.steps
+        return replace(parsed, status="ok", rule="explanation") if explanation_is_enough else parsed
 
     def _read(self, item: Item, reply: Reply, sample: Sample, sent: str | None) -> Attempt:
         rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]
@@ -187,10 +207,14 @@ class Plan:
         return attempt
 
 
+def _puns(puzzles: Sequence[Puzzle]) -> tuple[Puzzle, ...]:
+    return tuple(puzzle for puzzle in puzzles if puzzle.is_pun)
+
+
 def _source(spec: TaskSpec, options: Options) -> str | None:
     """A task with a `dataset` of its own takes `--data` only as the place where that benchmark lies."""
     if spec.dataset is None:
-        return options.data
+        return f"{BUILTIN}:detection" if spec.non_puns and options.data in (None, BUILTIN) else options.data
     dataset = spec.dataset.format(**_task_args(spec, options))
     name = dataset.partition(":")[0]
     if options.data in (None, dataset, name):

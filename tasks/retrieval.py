@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from punsuite.data_builders.sources import open_set
@@ -32,13 +33,14 @@ class Retrieval:
         if PLACEHOLDER not in text:
             raise InputError(f"--text must contain {PLACEHOLDER}, as in 'a rebus for {PLACEHOLDER}'")
         self.options, self.text = options, text
-        self.puzzles = open_set(options.data, images=True)
+        opened = open_set(options.data, images=True)
+        self.puzzles = replace(opened, puzzles=tuple(each for each in opened.puzzles if each.is_pun and each.answers))
         chosen = take_subset(self.puzzles, options.subset).puzzles
         self.items = select([Item.of(puzzle) for puzzle in chosen], _SPEC, options)
         # Labels come in any case, which must not be what a model tells them apart by.
         self.pool = AnswerPool(puzzle.answer.lower() for puzzle in self.puzzles.puzzles)
         if len(self.pool.candidates) < 2:
-            raise InputError(f"{self.puzzles.name} has one distinct answer, so there is nothing to rank")
+            raise InputError(f"{self.puzzles.name} has no two distinct answers, so there is nothing to rank")
         self.images = _usable_images(self.items)
         self.texts = [text.replace(PLACEHOLDER, answer) for answer in self.pool.candidates]
 

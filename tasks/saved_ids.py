@@ -6,11 +6,14 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import PurePath
 
 from punsuite.errors import InputError
 from punsuite.files.alignment import Alignment, Duplicates, align
 from punsuite.files.id_index import Target
+from punsuite.files.puzzle_columns import image_path
 from punsuite.files.replies import SavedReply
+from punsuite.records import Puzzle
 from punsuite.reply import Reply
 from punsuite.results import draw_id
 from punsuite.tasks import follow_up
@@ -56,7 +59,11 @@ def align_draws(
 
 def targets(items: Iterable[Item]) -> list[Target]:
     firsts = (item for item in items if item.draw in (None, 1))
-    return [Target(item.question_id, item.puzzle.subject, item.puzzle.image, item.puzzle.prompt) for item in firsts]
+    return [Target(item.question_id, item.puzzle.subject, _image(item.puzzle), item.puzzle.prompt) for item in firsts]
+
+
+def _image(puzzle: Puzzle) -> PurePath | None:
+    return image_path(puzzle.image_url) if puzzle.image_url else puzzle.image
 
 
 def _numbered_ids(plan: Plan) -> set[str]:

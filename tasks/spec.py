@@ -26,6 +26,7 @@ class TaskSpec:
     style: str = ""
     dataset: str | None = None
     items: str = "punsuite.tasks.items.each_puzzle"
+    non_puns: bool = False
     shows_image: bool = True
     dialogue: str | None = None
     args: Mapping[str, Any] = field(default_factory=dict)

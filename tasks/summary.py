@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.metrics.detection import F1, RECALLS, f1_terms
 from punsuite.metrics.draws import spread
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
 from punsuite.prices import total_usage
@@ -30,6 +31,8 @@ class Heading:
     absent: dict[str, str]
     data: dict[str, Any]
     lower_is_better: list[str] = field(default_factory=list)
+    # Tags with too many values for a breakdown.
+    ungrouped: list[str] = field(default_factory=list)
 
 
 def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summary:
@@ -41,7 +44,10 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
     for name, (plus, minus) in heading.contrasts.items():
         if differences := paired_differences(_values(scored, plus), _values(scored, minus)):
             metrics[name] = _figure(differences, DIFFERENCE)
-    breakdowns = _breakdowns(scored, heading.headline)
+    if all(name in metrics for name in RECALLS):
+        terms = [(sample.subject, term) for sample in scored for term in f1_terms(sample.scores)]
+        metrics[F1] = {**_figure(terms), "n": len(scored)}
+    breakdowns = _breakdowns(scored, heading.headline, {*_NOT_A_BREAKDOWN, *heading.ungrouped})
     if heading.data.get("repeats") and len(draws := breakdowns.get("draw", {})) > 1:
         metrics["draw_spread"] = {**spread([figure["value"] for figure in draws.values()])._asdict(), "n": len(draws)}
     failures = {name: reason for sample in scored for name, reason in sample.unscored.items()}
@@ -101,11 +107,11 @@ def _figure(values: Sequence[tuple[str, float]], bounds: tuple[float, float] | N
     return {"value": interval.value, "low": interval.low, "high": interval.high, "n": len(values)}
 
 
-def _breakdowns(samples: Sequence[Sample], metric: str) -> dict[str, dict[str, dict[str, float]]]:
+def _breakdowns(samples: Sequence[Sample], metric: str, skipped: set[str]) -> dict[str, dict[str, dict[str, float]]]:
     groups: dict[str, dict[str, list[tuple[str, float]]]] = {}
     for sample in samples:
         for tag, labels in sample.tags.items():
-            if tag in _NOT_A_BREAKDOWN or metric not in sample.scores:
+            if tag in skipped or metric not in sample.scores:
                 continue
             for label in labels if isinstance(labels, list) else [labels]:
                 groups.setdefault(tag, {}).setdefault(str(label), []).append((sample.subject, sample.scores[metric]))

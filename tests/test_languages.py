@@ -104,6 +104,7 @@ def test_the_english_instructions_are_those_of_the_templates():
     sources = "".join(path.read_text() for path in TEMPLATE_FOLDER.glob("*.jinja"))
     assert {key for key, text in LANGUAGES["en"].instructions.items() if text not in sources} <= {
         "question",
+        "joke_question",
         "confidence",
     }
 

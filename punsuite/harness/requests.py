@@ -57,7 +57,7 @@ class Question:
 
 def documents(plan: Plan) -> list[dict[str, str]]:
     """lmms-eval's back ends look up a request's document, and hand it to the `Question`."""
-    return [{"id": item.question_id, "target": item.accepted[0]} for item in plan.items[:: plan.repeats]]
+    return [{"id": item.question_id, "target": "".join(item.accepted[:1])} for item in plan.items[:: plan.repeats]]
 
 
 def reply_of(response: Any, token_counts: Sequence[Any] = ()) -> Reply:

@@ -25,6 +25,7 @@ from punsuite.harness.plugin import set_request_form
 from punsuite.harness.ranks import gather
 from punsuite.harness.requests import SPLIT, Question, documents, reply_of
 from punsuite.harness.settings import warn_if_greedy, with_gen_kwargs
+from punsuite.metrics.detection import F1, RECALLS, f1_terms
 from punsuite.reply import ReplyText
 from punsuite.results import LOWER_IS_BETTER, Sample
 from punsuite.storage import without_surrogates
@@ -158,6 +159,8 @@ class PunTask(ConfigurableTask):
         for sample in itertools.chain(*gather(samples)):
             self._samples.setdefault(sample.question_id, []).append(sample)
         names = {name for draws in self._samples.values() for sample in draws for name in sample.scores}
+        if names.issuperset(RECALLS):
+            names.add(F1)
         self._metrics = sorted({"coverage", *self.plan.spec.contrasts, *names})
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
@@ -168,6 +171,8 @@ class PunTask(ConfigurableTask):
         for sample in draws:
             for name, value in {**sample.scores, "coverage": float(sample.scored)}.items():
                 values.setdefault(name, []).append(value)
+            if F1 in self._metrics and (terms := f1_terms(sample.scores)):
+                values.setdefault(F1, []).extend(terms)
         subject = draws[0].subject
         scores = {name: {"score": fmean(each), "n": len(each), "subject": subject} for name, each in values.items()}
         for name, (plus, minus) in self.plan.spec.contrasts.items():

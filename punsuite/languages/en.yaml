@@ -36,3 +36,8 @@ instructions:
   title: This picture was found under the title
   retry: This is try {{ round }}. Your earlier replies were wrong
   look_again: Look again, and give a different answer.
+  joke_question: What is the joke in this picture?
+  detect: >-
+    Does this picture hold a pun? It does if its words or drawings, or the way they are set out, play on a sound or a
+    second meaning to give a familiar word or phrase. Some pictures only look like puns.
+  yes_or_no: Reply with yes or no only.

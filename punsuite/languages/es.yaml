@@ -42,6 +42,9 @@ reading:
     - no (lo )?s[eé](?=\W*$| (cuál|qué|la respuesta))|(no tengo|ni) (ni |la menor )?idea|no estoy segur[oa]
     - no (puedo|logro|consigo|sabría|he podido) (determinar|adivinar|descifrar|decir|identificar|deducir|encontrar|saber|resolver)\w*
   "yes": ["sí|si(?=[,.]|$)|verdadero"]
+  has_pun: ["(es|hay|contiene|tiene) un juego de palabras"]
+  has_no_pun: ["(no (es|hay|contiene|tiene|veo)( un| ningún)?|sin) juego de palabras"]
+  whether: ["quizás?|tal vez|podría"]
   "no": [falso]
   confidence: [confianza|seguridad|probabilidad|certeza]
 instructions:
@@ -74,3 +77,8 @@ instructions:
   title: Esta imagen se encontró con el título
   retry: Este es el intento {{ round }}. Tus respuestas anteriores eran incorrectas
   look_again: Mira otra vez y da una respuesta distinta.
+  joke_question: ¿Cuál es la gracia de esta imagen?
+  detect: >-
+    ¿Hay un juego de palabras en esta imagen? Lo hay si sus palabras o dibujos, o su disposición, juegan con un sonido
+    o un segundo sentido para dar una palabra o frase conocida. Algunas imágenes solo lo parecen.
+  yes_or_no: Responde solo sí o no.

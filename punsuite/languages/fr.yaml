@@ -42,6 +42,9 @@ reading:
     - je (ne )?sais pas|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis pas (sûre?|certaine?)|je l'ignore
     - (je (ne peux pas|n'arrive pas à|ne parviens pas à)|impossible de) (déterminer|deviner|déchiffrer|dire|trouver|résoudre|identifier)
   "yes": [oui|vrai]
+  has_pun: ["(est|a|contient) un jeu de mots"]
+  has_no_pun: ["(pas (un|de)|aucun|sans) jeu de mots"]
+  whether: ["peut-être|pourrait"]
   "no": [non|faux]
   confidence: [confiance|certitude|probabilité]
 instructions:
@@ -74,3 +77,8 @@ instructions:
   title: Cette image a été trouvée sous le titre
   retry: C'est l'essai {{ round }}. Tes réponses précédentes étaient fausses
   look_again: Regarde encore et donne une autre réponse.
+  joke_question: Qu'est-ce qui est drôle dans cette image ?
+  detect: >-
+    Cette image contient-elle un jeu de mots ? C'est le cas si ses mots ou ses dessins, ou leur disposition, jouent
+    sur un son ou un second sens pour donner un mot ou une expression connue. Certaines images en ont seulement l'air.
+  yes_or_no: Réponds seulement par oui ou non.

@@ -84,6 +84,8 @@ class Scorer:
     # Other scorers' metrics that it reads from `attempt.sample.scores`, and those of its own that others may need.
     needs: ClassVar[tuple[str, ...]] = ()
     gives: ClassVar[tuple[str, ...]] = ()
+    # Whether it compares answers, and so is not given the puzzles that have only an explanation.
+    needs_answer: ClassVar[bool] = False
     # The starts of the names of those of its metrics that count against a model.
     lower_is_better: ClassVar[tuple[str, ...]] = ()
 
@@ -123,7 +125,7 @@ def apply_scorers(scorers: Sequence[Scorer], attempts: Sequence[Attempt]) -> Non
         needed = [scorer for scorer in ready if wanted.intersection(scorer.gives)]
         scorer = (needed or ready or waiting)[0]
         waiting.remove(scorer)
-        scorer.score(attempts)
+        scorer.score([attempt for attempt in attempts if attempt.item.accepted or not scorer.needs_answer])
 
 
 def scorer_names() -> list[str]:

@@ -14,6 +14,7 @@ _CONDITIONS = ("stage", "perturbation")
 class AnswerScorer(Scorer):
     version = 2
     gives = ("accuracy",)
+    needs_answer = True
 
     def grade(self, attempt: Attempt) -> Score:
         item, answer = attempt.item, attempt.parsed.answer

@@ -47,5 +47,9 @@ class HopScorer(Scorer):
                 continue
             correct = attempts[place].correct
             chain = score_chain(explanations[place], findings, correct=correct, answer_concludes=answer_concludes)
-            scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
+            if attempts[place].item.accepted:
+                scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)
+            else:
+                of_hops = {name: value for name, value in chain.scores.items() if name.startswith("hop_")}
+                scores[place] = Score(of_hops, hops=chain.hops)
         return scores

@@ -7,6 +7,8 @@ from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class SetF1Scorer(Scorer):
+    needs_answer = True
+
     def grade(self, attempt: Attempt) -> Score:
         item = attempt.item
         # `punsuite export` writes these details, and has only the samples to go by.

@@ -7,5 +7,7 @@ from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class SpacelessMatchScorer(Scorer):
+    needs_answer = True
+
     def grade(self, attempt: Attempt) -> Score:
         return Score({"spaceless_match": spaceless_match(attempt.parsed.answer, attempt.item.accepted)})
