@@ -23,9 +23,10 @@ from punsuite.storage import to_json
 FORMAT_VERSION = 1
 _SYNC_SECONDS = 5.0
 _LINE_START = f'{{"format_version": {FORMAT_VERSION}, "key": "'.encode()
-# The start, the middle or the end of an entry.
+# A whole entry with its fields in any order, or the start, the middle or the end of one.
 _PART_OF_AN_ENTRY = re.compile(
-    rb'^\{"format_version": \d+, "key"|"reply": \{"text": |"latency": [\d.]+\}\}\}$|"rejected_parameters": \[.*\]\}\}$'
+    rb'^(?=.*"format_version":)(?=.*"origin":)(?=.*"reply":)|^\{"format_version": \d+, "key"|"reply": \{"text": '
+    rb'|"latency": [\d.]+\}\}\}$|"rejected_parameters": \[[^]]*\]\}\}$'
 )
 _LINES_TO_TELL = 20
 

@@ -42,7 +42,7 @@ _QUOTA_RETRIES = 2
 _MODERATED = re.compile("moderation|flagged|content.?(policy|filter)", re.I)
 _IMAGES = r"(images?(_url)?|vision|multi-?modal(ity)?|visual)( (input|content|message|data|request|part|model)s?)?"
 _NO_IMAGES = re.compile(
-    rf"{_IMAGES}\W* (is |are )?(not|only|un) ?(currently )?(supported|enabled|allowed|available|accepted)"
+    rf"{_IMAGES}\W* (is |are )?(not|only|un) ?(currently )?(supported|enabled|allowed|accepted)"
     rf"|(not|n't|cannot|no endpoints found that) (\w+ )?(support|accept|take|have)s? {_IMAGES}"
     rf"|not an? {_IMAGES}|no {_IMAGES} (support|capab)|required for {_IMAGES}|variant \W{_IMAGES}"
     r"|text.only model|model (\w+ )?(is|only supports|supports only) text|mmproj",
@@ -70,7 +70,7 @@ class _Attempt:
     reply: Reply
     transient: bool = False
     retry_after: float | None = None
-    complaint: str = ""  # about the request's content
+    complaint: str = ""  # one that may name a parameter
     out_of_quota: bool = False
 
 
@@ -80,6 +80,7 @@ class Transport:
         self._first_limit_name = dialect.limit_name
         self._reached = False
         self._answers = 0
+        self._takes_images = False
         self._next_start = 0.0
         self._paused_until = 0.0
         self._reported: set[str] = set()
@@ -92,7 +93,9 @@ class Transport:
         self._failures_in_a_row = 0
         self._given_up: Reply | None = None
         self._proxy = self._endpoint.proxy()
-        connector = aiohttp.TCPConnector(limit=0, ssl=self._endpoint.certificates() or True)
+        # The default is not spelled out: to aiohttp before 3.9.2, ssl=True means not to check certificates.
+        certificates = self._endpoint.certificates()
+        connector = aiohttp.TCPConnector(limit=0, ssl=certificates) if certificates else aiohttp.TCPConnector(limit=0)
         async with aiohttp.ClientSession(connector=connector) as self._session:
             yield
 
@@ -106,8 +109,9 @@ class Transport:
             sent = dialect.parameters(request, room)
             attempt = await self._post(messages, sent, timeout)
             if not attempt.reply.error:
+                self._takes_images |= any(isinstance(message["content"], list) for message in messages)
                 return self._accepted(attempt.reply, dialect, sent)
-            may_rename = dialect.limit_name == self._first_limit_name and not answers_before
+            may_rename = dialect.limit_name == self._first_limit_name and not (answers_before or attempt.transient)
             if mended := dialect.mended(sent, attempt.complaint, may_rename=may_rename):
                 dialect = mended
                 continue
@@ -186,8 +190,8 @@ class Transport:
             return self._broken(error, timeout)
         if response.status == 200:
             reply = read_reply(self._endpoint.redact(text, spare_words=True), time.monotonic() - started)
-            return _Attempt(reply, transient=True)
-        return self._rejected(response.status, self._endpoint.redact(text), _retry_after(response.headers))
+            return _Attempt(reply, transient=True, complaint=reply.error or "")
+        return self._rejected(response.status, self._endpoint.redact(text), _retry_after(response.headers), parameters)
 
     def _broken(self, error: Exception, timeout: float) -> _Attempt:
         import aiohttp
@@ -208,17 +212,19 @@ class Transport:
             return _Attempt(Reply(None, error=f"timed out: no reply within {timeout:g} s"), True)
         return _Attempt(Reply(None, error=f"the connection failed: {cause}"), True)
 
-    def _rejected(self, status: int, body: str, retry_after: float | None) -> _Attempt:
-        about_the_request = status in (400, 422)
-        if about_the_request and (reply := reply_in_error(body)):
+    def _rejected(self, status: int, body: str, retry_after: float | None, sent: Mapping[str, Any]) -> _Attempt:
+        if status in (400, 422) and (reply := reply_in_error(body)):
             return _Attempt(reply)
         complaint = complaint_in(body)
         failure = Reply(None, error=f"HTTP {status}: {complaint}")
+        # Gateways pass on a refused parameter as a 500.
+        if status in (400, 422, 500) and blamed(sent, complaint):
+            return _Attempt(failure, status == 500, retry_after, complaint)
         if remedy := self._remedy(status, body, retry_after):
             raise self._stop(str(failure.error), remedy)
         out_of_quota = status == 402 or bool(_NO_QUOTA.search(body))
         transient = out_of_quota or status in _TRANSIENT or status >= 500
-        return _Attempt(failure, transient, retry_after, complaint if about_the_request else "", out_of_quota)
+        return _Attempt(failure, transient, retry_after, out_of_quota=out_of_quota)
 
     def _remedy(self, status: int, body: str, retry_after: float | None) -> str | None:
         """What the user must change, when the error is not about this one request."""
@@ -230,7 +236,7 @@ class Transport:
             return "The account is out of credit."
         if status in (401, 407) or denied or (status == 400 and _BAD_KEY.search(body)):
             return f"Check the key in {source}." if self._endpoint.has_key else f"Put the key in {source}."
-        if _NO_IMAGES.search(complaint) and not _THIS_IMAGE.search(complaint):
+        if not self._takes_images and _NO_IMAGES.search(complaint) and not _THIS_IMAGE.search(complaint):
             return "This model takes no images as it is served. Choose a vision model, or load its projector."
         if self._answers:
             return None
