@@ -93,6 +93,17 @@ def test_the_python_examples_run(capsys):
     assert "'value': 0.2" in printed and "always-eggs" in printed and printed.endswith("1.0\n")
 
 
+def test_the_hosted_model_page_leads_from_a_dry_run_to_a_table(cli, tmp_path, monkeypatch):
+    *live, _, score = commands("docs/hosted-model.md")
+    with MockServer(lambda call: "Answer: scrambled eggs") as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        dry, _, _, board = results = [cli(*command) for command in live]
+        assert cli(*commands("docs/hosted-model.md")[-2])[0] == 0
+    assert [status for status, _, _ in results] == [0] * 4 and server.count == 400
+    assert "400 requests" in dry[1] and "$" in dry[1] and "gpt-5" in board[1]
+    assert (tmp_path / score[1]).is_file()
+
+
 def test_the_sweep_example_is_valid(cli, tmp_path):
     (tmp_path / "models.yaml").write_text(blocks("docs/sweeps.md", "yaml")[0])
     status, out, _ = cli(*commands("docs/sweeps.md")[0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 
+from punsuite.leaderboard.caveats import TRUNCATION_NOTE, is_mostly_truncated
 from punsuite.reply import STATUSES
 from punsuite.results import Summary
 
@@ -52,6 +53,7 @@ def _table(summary: Summary) -> str:
             *([aligned(rows)] if summary.metrics else []),
             *(f"absent: {', '.join(names)} ({reason})" for reason, names in reasons.items()),
             *_usage_line(summary),
+            *([TRUNCATION_NOTE] if is_mostly_truncated(summary) else []),
             f"signature: {summary.signature}",
         ]
     )
