@@ -52,7 +52,7 @@ def _comparisons(attempt: Attempt) -> Iterator[Comparison]:
     steps = list(dict.fromkeys(map(normalise, attempt.parsed.steps)))
     for hop in puzzle.hops:
         if sentence := usable([hop.reasoning]):
-            yield Comparison(_suffixes(hop), closest(steps, sentence[0]), sentence)
+            yield Comparison(_suffixes(hop), closest(steps, sentence[0], puzzle.language), sentence)
 
 
 class ReferenceScorer(Scorer):
@@ -69,6 +69,12 @@ class ReferenceScorer(Scorer):
         """
         raise NotImplementedError
 
+    def measure_in(
+        self, language: str, candidates: Sequence[str], references: Sequence[Sequence[str]]
+    ) -> list[dict[str, float]]:
+        """`measure` for texts in one language. Override it where the language matters."""
+        return self.measure(candidates, references)
+
     def absent(self, items: Sequence[Item]) -> Mapping[str, str]:
         if any(item.hop or any(map(_sentences, item.puzzle.references)) for item in items):
             return {}
@@ -76,11 +82,18 @@ class ReferenceScorer(Scorer):
 
     def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
         plans = [[each for each in _comparisons(attempt) if each.references] for attempt in attempts]
-        distinct = list(dict.fromkeys(each[1:] for plan in plans for each in plan if each.candidate.strip()))
-        rows = self.measure([pair[0] for pair in distinct], [pair[1] for pair in distinct]) if distinct else []
-        measured = dict(zip(distinct, rows, strict=True))
+        codes = [attempt.item.puzzle.language for attempt in attempts]
+        measured = {}
+        for code in dict.fromkeys(codes):
+            wanted = (each for plan, its in zip(plans, codes, strict=True) if its == code for each in plan)
+            if distinct := list(dict.fromkeys(each[1:] for each in wanted if each.candidate.strip())):
+                rows = self.measure_in(code, [pair[0] for pair in distinct], [pair[1] for pair in distinct])
+                measured |= {(code, *pair): row for pair, row in zip(distinct, rows, strict=True)}
         nothing = dict.fromkeys(self.metrics, 0.0)
-        return [self._means([(each.suffixes, measured.get(each[1:], nothing)) for each in plan]) for plan in plans]
+        return [
+            self._means([(each.suffixes, measured.get((code, *each[1:]), nothing)) for each in plan])
+            for plan, code in zip(plans, codes, strict=True)
+        ]
 
     def _means(self, rows: Sequence[tuple[tuple[str, ...], dict[str, float]]]) -> Score:
         values: dict[str, list[float]] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from punsuite.languages import ENGLISH
 from punsuite.metrics.text import OVERLAP_METRICS, overlap_scores
 from punsuite.tasks.scorers._reference import ReferenceScorer
 
@@ -14,4 +15,9 @@ class TextScorer(ReferenceScorer):
     hop_metrics = ("bleu", "rouge1", "rouge2", "rougeL")
 
     def measure(self, candidates: Sequence[str], references: Sequence[Sequence[str]]) -> list[dict[str, float]]:
-        return [overlap_scores(*pair) for pair in zip(candidates, references, strict=True)]
+        return self.measure_in(ENGLISH, candidates, references)
+
+    def measure_in(
+        self, language: str, candidates: Sequence[str], references: Sequence[Sequence[str]]
+    ) -> list[dict[str, float]]:
+        return [overlap_scores(*pair, language) for pair in zip(candidates, references, strict=True)]

@@ -68,3 +68,21 @@ def test_references_must_be_a_list(references):
 def test_closest():
     assert closest(["I see words.", "MAN is over BOARD.", "So: man."], "MAN is above BOARD.") == "MAN is over BOARD."
     assert closest([], "anything") == ""
+
+
+@pytest.mark.parametrize(
+    ("language", "tokenizer", "text", "reference"),
+    [
+        ("zh", "zh", "图中有一匹马，它是倒着的。", "图里有一匹倒着的马。"),
+        ("fr", "intl", "On lit «chat», puis «pot».", "On lit chat, puis pot."),
+    ],
+)
+def test_bleu_takes_the_languages_tokenizer(language, tokenizer, text, reference):
+    expected = sentence_bleu(text, [reference], tokenize=tokenizer).score / 100
+    assert overlap_scores(text, [reference], language)["bleu"] == pytest.approx(expected)
+    assert expected != pytest.approx(sentence_bleu(text, [reference]).score / 100)
+
+
+@pytest.mark.parametrize(("language", "text", "reference"), [("zh", "年年有餘", "年年有余"), ("ar", "كِتاب", "كتاب")])
+def test_spellings_that_a_language_treats_alike_are_equal(language, text, reference):
+    assert overlap_scores(text, [reference], language) == dict.fromkeys(OVERLAP_METRICS, 1.0)
