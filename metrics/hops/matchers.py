@@ -61,11 +61,16 @@ def reads_sentence_by_sentence(matcher: Matcher) -> bool:
     return isinstance(matcher, RulesMatcher | nli.NliMatcher)
 
 
+def _is_english_only(matcher: Matcher) -> bool:
+    return reads_sentence_by_sentence(matcher) or getattr(matcher, "english_only", False)
+
+
 def can_read(matcher: Matcher, texts: Iterable[str]) -> bool:
     """Whether the texts, taken together, are in a language that the matcher knows."""
-    english_only = reads_sentence_by_sentence(matcher) or getattr(matcher, "english_only", False)
-    return not english_only or guess_language(" ".join(texts)) == ENGLISH
+    return not _is_english_only(matcher) or guess_language(" ".join(texts)) == ENGLISH
 
 
 def can_read_hops(matcher: Matcher, puzzle: Puzzle) -> bool:
+    if puzzle.language != ENGLISH and _is_english_only(matcher):
+        return False
     return bool(puzzle.hops) and can_read(matcher, (f"{hop.question} {hop.reasoning}" for hop in puzzle.hops))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from punsuite.metrics.answers import accuracy, exact_match, token_f1
 from punsuite.metrics.hops import MATCHER_SETTINGS, Probe, make_matcher
@@ -10,7 +11,7 @@ from punsuite.metrics.hops.explanations import read_probe
 from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.probes import right_by_rules
-from punsuite.records import HOP_TYPES
+from punsuite.records import HOP_TYPES, Hop
 from punsuite.reply import ParsedReply
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Score, Scorer
@@ -34,11 +35,7 @@ class ProbeScorer(Scorer):
         return {f"accuracy_{kind}": f"these puzzles have no {kind} hop" for kind in HOP_TYPES if kind not in present}
 
     def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
-        probes = {
-            place: read_probe(item.puzzle, item.hop, each.sample.response or "", each.parsed, each.sample.prompt or "")
-            for place, each in enumerate(attempts)
-            if (item := each.item).hop
-        }
+        probes = {place: _probe(each, each.item.hop) for place, each in enumerate(attempts) if each.item.hop}
         by_rules = {place: right_by_rules(probe) for place, probe in probes.items()}
         doubtful = {place: probe for place, probe in probes.items() if self._needs_reading(probe, attempts[place])}
         readable = {place: probe for place, probe in doubtful.items() if can_read(self.matcher, [probe.text])}
@@ -60,6 +57,13 @@ class ProbeScorer(Scorer):
         is_just_the_answer = accuracy(probe.text, probe.accepted, probe.puzzle.language)
         is_for_rules = probe.hop.hop_type == "multihop" or not can_read_hops(self.matcher, probe.puzzle)
         return has_spoken and not is_just_the_answer and not is_for_rules
+
+
+def _probe(attempt: Attempt, hop: Hop) -> Probe:
+    """The item accepts more than its hop does: the pun's aliases, and a yes or no as the parser gives it."""
+    item, sample = attempt.item, attempt.sample
+    probe = read_probe(item.puzzle, hop, sample.response or "", attempt.parsed, sample.prompt or "")
+    return replace(probe, accepted=item.accepted)
 
 
 def _score(probe: Probe, right: bool) -> Score:
