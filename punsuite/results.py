@@ -108,6 +108,7 @@ class Summary:
     set's `name` and `source`, the `subjects` count, the selection (`limit`, `offset`, `subset`, `prompts`) and, after
     a live run, a digest of the `images`. `model_info` has `family` and `size` where known. `run` has versions, seeds
     and settings. `usage` has the total `input_tokens`, `output_tokens` and `cost`, each None where it is not known.
+    `reliability` has the bins of stated confidence, as `{low, high, confidence, accuracy, n}`.
     """
 
     model: str
@@ -128,6 +129,7 @@ class Summary:
     run: dict[str, Any] = field(default_factory=dict)
     lower_is_better: list[str] = field(default_factory=list)
     usage: dict[str, float | None] = field(default_factory=dict)
+    reliability: list[dict[str, float]] = field(default_factory=list)
 
     @property
     def complete(self) -> bool:

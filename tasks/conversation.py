@@ -17,7 +17,6 @@ from punsuite.parsing.cleaning import what_was_said
 from punsuite.records import ONLINE_IMAGE
 from punsuite.reply import Reply
 from punsuite.storage import digest
-from punsuite.tasks import follow_up
 from punsuite.tasks.item import Item, Round
 from punsuite.tasks.plan import Plan
 
@@ -41,7 +40,7 @@ def messages(plan: Plan, item: Item, turn: Round | None = None) -> list[Message]
 def follow_up_messages(plan: Plan, item: Item, reply: Reply) -> list[Message]:
     """The model's own reply, without its thinking, and the request for the answer. Servers refuse an empty turn."""
     said = what_was_said(reply.text or "", "").text.strip() or "..."
-    return [_message("assistant", said), _message("user", follow_up.PROMPTS[plan.expects(item)])]
+    return [_message("assistant", said), _message("user", plan.follow_up_prompt(item))]
 
 
 def next_turn(plan: Plan, item: Item, replies: Sequence[Reply]) -> Round | None:

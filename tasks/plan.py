@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from punsuite import languages
 from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, UnsupportedDataError
 from punsuite.parsing import parse_reply
@@ -179,6 +180,9 @@ class Plan:
         """The kind of answer that the item asks for."""
         return "choice" if item.options else item.fields.get("expect", self.spec.expect)
 
+    def follow_up_prompt(self, item: Item) -> str:
+        return languages.language(item.puzzle.language).translate(follow_up.PROMPTS[self.expects(item)])
+
     def parse(self, item: Item, reply: Reply, prompt: str | None, sent: str | None = None) -> ParsedReply:
         expect, language = self.expects(item), item.puzzle.language
         parsed = parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
@@ -199,7 +203,7 @@ class Plan:
         item, sample, is_due = attempt.item, attempt.sample, follow_up.is_due(attempt.parsed)
         if is_due:
             reply = replies.get(item.id + follow_up.SUFFIX, Reply(None, error="its follow-up has no reply"))
-            parsed = self.parse(item, reply, follow_up.PROMPTS[self.expects(item)])
+            parsed = self.parse(item, reply, self.follow_up_prompt(item))
             follow_up.store(sample, reply, parsed)
             attempt = replace(attempt, parsed=replace(parsed, steps=attempt.parsed.steps))
         if sample.scored:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.metrics.calibration import Forecast, calibration_error, reliability
 from punsuite.metrics.detection import F1, RECALLS, f1_terms
 from punsuite.metrics.draws import spread
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
@@ -47,11 +48,15 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
     if all(name in metrics for name in RECALLS):
         terms = [(sample.subject, term) for sample in scored for term in f1_terms(sample.scores)]
         metrics[F1] = {**_figure(terms), "n": len(scored)}
+    if stated := forecasts(scored):
+        metrics["calibration_error"] = {**calibration_error(stated)._asdict(), "n": len(stated)}
     breakdowns = _breakdowns(scored, heading.headline, {*_NOT_A_BREAKDOWN, *heading.ungrouped})
     if heading.data.get("repeats") and len(draws := breakdowns.get("draw", {})) > 1:
         metrics["draw_spread"] = {**spread([figure["value"] for figure in draws.values()])._asdict(), "n": len(draws)}
     failures = {name: reason for sample in scored for name, reason in sample.unscored.items()}
     absent = {**heading.absent, **failures, **({} if scored else {heading.headline: "no item was scored"})}
+    if "abstention_rate" in metrics:
+        absent |= dict.fromkeys(("brier", "calibration_error"), "no reply gives both an answer and a confidence")
     absent.setdefault(heading.headline, "it is the task's `headline`, but none of its scorers gave it")
     return Summary(
         model=model,
@@ -69,8 +74,15 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
         breakdowns=breakdowns,
         data=dict(heading.data),
         usage=total_usage(samples),
+        reliability=reliability(stated),
         lower_is_better=[name for name in metrics if name.startswith(tuple(heading.lower_is_better))],
     )
+
+
+def forecasts(samples: Iterable[Sample]) -> list[Forecast]:
+    """The answers that came with a confidence."""
+    stated = (sample for sample in samples if {"mean_confidence", "accuracy"} <= sample.scores.keys())
+    return [Forecast(sample.scores["mean_confidence"], sample.scores["accuracy"], sample.subject) for sample in stated]
 
 
 def summary_from_lmms(config: Mapping[str, Any], samples: Sequence[Sample], model: str) -> Summary:

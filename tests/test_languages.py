@@ -12,9 +12,10 @@ from punsuite.normalise import same_answer
 from punsuite.records import Answer, Hop, Puzzle, PuzzleSet
 from punsuite.reply import Reply
 from punsuite.tasks.catalogue import find_task
+from punsuite.tasks.follow_up import PROMPTS
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan
-from punsuite.tasks.prompts import TEMPLATE_FOLDER
+from punsuite.tasks.prompts import DEFAULT_QUESTION, JOKE_QUESTION, TEMPLATE_FOLDER
 from punsuite.tasks.references import reference_reply
 
 CASES = Path(__file__).parent / "cases"
@@ -101,22 +102,24 @@ def test_a_replys_language(text, language):
 
 
 def test_the_english_instructions_are_those_of_the_templates():
-    sources = "".join(path.read_text() for path in TEMPLATE_FOLDER.glob("*.jinja"))
-    assert {key for key, text in LANGUAGES["en"].instructions.items() if text not in sources} <= {
-        "question",
-        "joke_question",
-        "confidence",
-    }
+    sources = [
+        *(path.read_text() for path in TEMPLATE_FOLDER.glob("*.jinja")),
+        DEFAULT_QUESTION,
+        JOKE_QUESTION,
+        *PROMPTS.values(),
+    ]
+    assert [text for text in LANGUAGES["en"].instructions.values() if text not in "".join(sources)] == []
 
 
 @pytest.mark.parametrize("code", OTHERS)
 def test_puzzles_are_asked_and_read_in_their_language(code):
     assert LANGUAGES[code].instructions.keys() == LANGUAGES["en"].instructions.keys()
-    for task in ("vpun_answer", "vpun_explain", "vpun_stepwise", "vpun_multihop", "vpun_refine"):
+    for task in ("vpun_answer", "vpun_explain", "vpun_stepwise", "vpun_multihop", "vpun_refine", "vpun_confidence"):
         plan = plan_for("xyz abc", code, task)
         [sample] = plan.score({"a": Reply(reference_reply(plan.items[0], plan.spec.reply))})
         assert guess_language(sample.prompt) == code and " the " not in sample.prompt
         assert sample.scores["accuracy"] == 1
+        assert guess_language(plan.follow_up_prompt(plan.items[0])) == code
         assert f"|language:{code}." in plan.heading().signature
 
 
@@ -130,7 +133,7 @@ def test_english_and_users_templates_stay_as_they_are(tmp_path):
 @pytest.mark.parametrize(
     ("code", "question", "gold", "reply", "right"),
     [
-        ("es", "¿Qué animal se ve en la imagen?", "un gato", "El animal es un gato.", 1),
+        ("es", "¿Qué animal se ve en la imagen?", "gato", "El animal es un gato.", 1),
         ("es", "¿Está el sol encima del dado?", "sí", "Sí, está encima.", 1),
         ("es", "¿Está el sol encima del dado?", "sí", "No, está debajo.", 0),
         ("fr", "Quel animal voit-on ?", "chat", "Ce n'est pas un chat.", 0),

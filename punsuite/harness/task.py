@@ -25,6 +25,7 @@ from punsuite.harness.plugin import set_request_form
 from punsuite.harness.ranks import gather
 from punsuite.harness.requests import SPLIT, Question, documents, reply_of
 from punsuite.harness.settings import warn_if_greedy, with_gen_kwargs
+from punsuite.metrics.calibration import Forecast, calibration_error
 from punsuite.metrics.detection import F1, RECALLS, f1_terms
 from punsuite.reply import ReplyText
 from punsuite.results import LOWER_IS_BETTER, Sample
@@ -35,7 +36,7 @@ from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.spec import TaskSpec
-from punsuite.tasks.summary import paired_differences
+from punsuite.tasks.summary import forecasts, paired_differences
 
 _MOST_ROUNDS = 1000
 
@@ -161,6 +162,8 @@ class PunTask(ConfigurableTask):
         names = {name for draws in self._samples.values() for sample in draws for name in sample.scores}
         if names.issuperset(RECALLS):
             names.add(F1)
+        if "brier" in names:
+            names.add("calibration_error")
         self._metrics = sorted({"coverage", *self.plan.spec.contrasts, *names})
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
@@ -179,6 +182,8 @@ class PunTask(ConfigurableTask):
             sides = {side: fmean(values[key]) for side, key in (("plus", plus), ("minus", minus)) if key in values}
             if sides:
                 scores[name] = {**sides, "subject": subject}
+        if stated := forecasts(draws):
+            scores["calibration_error"] = {"forecasts": stated, "subject": subject}
         return scores
 
     def log_rows(self, row: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
@@ -194,7 +199,8 @@ class PunTask(ConfigurableTask):
             }
 
     def aggregation(self) -> Mapping[str, Callable[..., float | None]]:
-        return {name: _contrast if name in self.plan.spec.contrasts else _mean for name in self._metrics}
+        not_means = {**dict.fromkeys(self.plan.spec.contrasts, _contrast), "calibration_error": _calibration_error}
+        return {name: not_means.get(name, _mean) for name in self._metrics}
 
     def higher_is_better(self) -> dict[str, bool]:
         against = (*LOWER_IS_BETTER, *self.heading.get("lower_is_better", ()))
@@ -236,6 +242,10 @@ def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str
 
 def _mean(values: Sequence[Mapping[str, Any]]) -> float:
     return sum(value["score"] * value["n"] for value in values) / sum(value["n"] for value in values)
+
+
+def _calibration_error(values: Sequence[Mapping[str, Any]]) -> float:
+    return calibration_error([Forecast(*each) for value in values for each in value["forecasts"]]).value
 
 
 def _contrast(values: Sequence[Mapping[str, Any]]) -> float | None:

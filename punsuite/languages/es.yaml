@@ -82,3 +82,10 @@ instructions:
     ¿Hay un juego de palabras en esta imagen? Lo hay si sus palabras o dibujos, o su disposición, juegan con un sonido
     o un segundo sentido para dar una palabra o frase conocida. Algunas imágenes solo lo parecen.
   yes_or_no: Responde solo sí o no.
+  detect: >-
+    ¿Hay un juego de palabras en esta imagen? Lo hay si sus palabras o dibujos, o su colocación, juegan con un sonido
+    o un segundo sentido para dar una palabra o expresión conocida. Algunas imágenes solo lo parecen.
+  yes_no_only: Responde solo con sí o no.
+  follow_up: Entonces, ¿cuál es tu respuesta final?
+  option_only: Responde solo con la letra de la opción.
+  number_only: Responde solo con el número.

@@ -82,3 +82,10 @@ instructions:
     Cette image contient-elle un jeu de mots ? C'est le cas si ses mots ou ses dessins, ou leur disposition, jouent
     sur un son ou un second sens pour donner un mot ou une expression connue. Certaines images en ont seulement l'air.
   yes_or_no: Réponds seulement par oui ou non.
+  detect: >-
+    Cette image contient-elle un jeu de mots ? C'est le cas si ses mots ou ses dessins, ou leur disposition, jouent
+    sur un son ou un second sens pour donner un mot ou une expression connus. Certaines images en ont seulement l'air.
+  yes_no_only: Réponds uniquement par oui ou non.
+  follow_up: Quelle est donc ta réponse finale ?
+  option_only: Réponds uniquement par la lettre de l'option.
+  number_only: Réponds uniquement par le nombre.

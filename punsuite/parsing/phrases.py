@@ -49,6 +49,7 @@ _EXPLANATION = re.compile(
     r"|[,;] (?:which|since|as(?! \w+ as\b)|meaning|i\.e\.|referring|representing|indicating|based on|derived|formed"
     r"|a (?:play|pun|common|popular|famous|type|reference)|an idiom|given|due to|(?:al)?though|where the|with the"
     r"|but I|I (?:think|believe|guess)(?=\W*$))\b|: the (?:words?|letters?|image|picture) (?=\S+ \S)"
+    r"|[,;]? \W{0,2}[Cc]onfidence\W{0,3}[:=]|[,;] (?:with )?\d{1,3} ?%"
     r"|; (?:the|it|this|I)\b| [-–] (?=\S+ [^\s+-]+ \S|\S+ \+ \S+$)| ?— ?(?=\S+ \S)| as (?:the"
     r"|it) \w+ (?:is|are|shows)\b)"
 )

@@ -17,6 +17,7 @@ _DESCRIPTION = re.compile(
     r"(?:,| (?:shows|is|features|depicts|contains|has|consists|displays|appears|seems|presents|includes)\b)",
     re.IGNORECASE,
 )
+_CONFIDENCE = re.compile(r"\W{0,3}\d{1,3} ?%\W{0,3}")
 _CLAUSE = re.compile(
     r"\b(?:is|are|was|has|have|shows?|sits?|appears?|looks?|sounds?|stands|represents?|means|reads|says|seems?)\b"
     r"|^(?:I|we|there|it|this|that|they|first|next|then|step|wait)\b|[:+=]",
@@ -32,6 +33,8 @@ def is_description(text: str) -> bool:
 def laid_out(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
     """The candidates in a reply of several sentences."""
     parts = [part for part in parts if not is_chatter(part.text) and not is_heading(part.text)]
+    if len(parts) > 1 and _CONFIDENCE.fullmatch(parts[-1].text):
+        parts.pop()
     if not parts:
         return
     first, last = parts[0], parts[-1]
