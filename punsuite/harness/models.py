@@ -29,7 +29,7 @@ def start_model(choice: ModelChoice, output: Path | None) -> Model:
     flags = {"batch_size": choice.batch_size, "device": choice.device}
     args = {**{key: value for key, value in flags.items() if value}, **choice.args}
     try:
-        kind = ServedModel if choice.backend == "vpun_api" else _registry().get_model_class(choice.backend)
+        kind = _model_class(choice.backend)
         if issubclass(kind, Responder):
             name = choice.given_name or getattr(kind, "default_name", choice.backend)
             return kind(**{"journal": output / slug(name) / "journal.jsonl" if output else "none", **args})
@@ -49,7 +49,7 @@ def pricing_of(choice: ModelChoice, model: Model | None, plan: Plan) -> Pricing:
 
 
 def check_backend(name: str) -> None:
-    if name != "vpun_api" and name not in (known := _registry().list_model_names()):
+    if name not in ("vpun_api", "vpun_hf") and name not in (known := _registry().list_model_names()):
         close = difflib.get_close_matches(name, known, 1)
         raise InputError(
             f"unknown model '{name}'.{f' Did you mean {close[0]}?' if close else ''} --model names an lmms-eval back "
@@ -62,6 +62,15 @@ def explained(kind: type[PunsuiteError], what: str, error: Exception) -> Excepti
     if os.environ.get("PUNSUITE_DEBUG"):
         raise error
     return kind(f"{what}: {type(error).__name__}: {error} (PUNSUITE_DEBUG=1 shows the traceback)")
+
+
+def _model_class(backend: str) -> Any:
+    """Ours are found without lmms-eval's registry, which takes seconds to import."""
+    if backend == "vpun_hf":
+        from punsuite.harness.backends.hf import HfModel
+
+        return HfModel
+    return ServedModel if backend == "vpun_api" else _registry().get_model_class(backend)
 
 
 def _registry() -> Any:

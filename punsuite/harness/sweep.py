@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import gc
-import json
 import logging
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -23,6 +23,8 @@ from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.plan import Plan
 
 log = logging.getLogger(__name__)
+
+_ORIGIN = re.compile(r'"origin": "[^"]* at ([^"]*)"')
 
 
 @dataclass
@@ -68,12 +70,11 @@ def _with_own_journal(choice: ModelChoice, output: Path) -> ModelChoice:
     if choice.backend != "vpun_api" or not server or "journal" in choice.args:
         return choice
     usual = output / slug(choice.given_name or choice.backend) / "journal.jsonl"
-    try:
-        with usual.open("rb") as lines:
-            first_server = json.loads(lines.readline())["origin"].rpartition(" at ")[2]
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    if not usual.is_file():
         return choice
-    if server.startswith(first_server) and server.removeprefix(first_server)[:1] in ("", "/", "?"):
+    with usual.open(encoding="utf-8", errors="replace") as lines:
+        first_server = next(filter(None, map(_ORIGIN.search, lines)), None)
+    if first_server is None or re.match(rf"{re.escape(first_server[1])}($|[/?])", server):
         return choice
     return replace(choice, args={**choice.args, "journal": str(usual.with_stem(f"journal-{digest(server, 8)}"))})
 
