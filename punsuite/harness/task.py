@@ -82,7 +82,7 @@ class PunTask(ConfigurableTask):
     def set_config(self, key: str, value: Any, update: bool = False) -> None:
         """`--gen_kwargs` means what it means to `punsuite run`."""
         if key == "generation_kwargs" and update:
-            value, update = with_gen_kwargs(self.config.generation_kwargs, value), False
+            value, update = with_gen_kwargs(self.config.generation_kwargs, value or {}), False
         super().set_config(key, value, update)
 
     def dump_config(self) -> dict[str, Any]:
