@@ -55,7 +55,10 @@ def _tokenizer(hf, *others, **named):
     core.decoder = decoders.Fuse()
     core.add_special_tokens(["<|turn|>", *others])
     special = {"unk_token": "<unk>", "pad_token": "<pad>", "bos_token": "<s>", "eos_token": "<|end|>"}
-    return hf.PreTrainedTokenizerFast(tokenizer_object=core, extra_special_tokens=named, **special)
+    inputs = ["input_ids", "attention_mask"]
+    return hf.PreTrainedTokenizerFast(
+        tokenizer_object=core, extra_special_tokens=named, model_input_names=inputs, **special
+    )
 
 
 def _text(tokenizer, **more):
