@@ -60,7 +60,7 @@ def check_records(
         for number, record in enumerate(records, 1)
     ]
     # The first record that has an answer, so that a file whose lines were sorted or shuffled means the same.
-    labelled = [*(row for row in rows if _has_answers(row)), *(row for row in rows if _needs_no_answer(row.values))]
+    labelled = [*(row for row in rows if _has_answers(row)), *(row for row in rows if needs_no_answer(row.values))]
     firsts = {split_id(row.text("subject_id"))[0]: row.values for row in reversed(labelled)}
     places: dict[str, str] = {}
     puzzles, problems = [], []
@@ -83,7 +83,8 @@ def _has_answers(row: Row) -> bool:
     return row.values.get("answers") not in (None, "", [])
 
 
-def _needs_no_answer(record: Mapping[str, Any]) -> bool:
+def needs_no_answer(record: Mapping[str, Any]) -> bool:
+    """Whether the record has an explanation, or says that its picture holds no pun."""
     explained = any(as_text(text) for text in _many(record.get("multihop_reasoning")))
     return explained or pun_flag(record.get("is_pun")) is False
 
@@ -167,7 +168,7 @@ def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
     options = options_from_value(record.get("options"))
     if not answers and options:
         raise InputError("there are options, but there is no answer; fill it in, or remove the record")
-    if not answers and not _needs_no_answer(record):
+    if not answers and not needs_no_answer(record):
         raise InputError("there is no answer; fill it in, give an explanation, or set `is_pun` to false")
     image = record.get("image")
     url = image.strip() if isinstance(image, str) and URL.match(image.strip()) else None

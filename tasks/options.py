@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from punsuite.errors import InputError
+from punsuite.files.puzzles import with_columns
 
 
 def split_list(text: str | None) -> tuple[str, ...]:
@@ -59,7 +60,11 @@ class Options:
         """The settings of a stock `lmms-eval` run, which has no flags for them."""
         variable = os.environ.get
         return cls(
-            data=variable("PUNSUITE_DATA") or None,
+            data=with_columns(
+                variable("PUNSUITE_DATA") or None,
+                answer_column=variable("PUNSUITE_ANSWER_COLUMN"),
+                puzzle_id_column=variable("PUNSUITE_PUZZLE_ID_COLUMN"),
+            ),
             subset=variable("PUNSUITE_SUBSET") or None,
             prompts=split_list(variable("PUNSUITE_PROMPTS")),
             template=variable("PUNSUITE_TEMPLATE") or None,

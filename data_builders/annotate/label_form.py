@@ -8,7 +8,7 @@ from typing import Any
 from punsuite.data_builders.annotate.desk import Form
 from punsuite.data_builders.annotate.record_file import Record
 from punsuite.files.rows import as_text
-from punsuite.record_format import FORMAT_VERSION, puzzle_record
+from punsuite.record_format import FORMAT_VERSION, needs_no_answer, puzzle_record
 from punsuite.records import Puzzle
 
 HOP_FIELDS = ("type", "question", "answer", "reasoning")
@@ -34,7 +34,7 @@ def canonical(record: Record, puzzle: Puzzle) -> Record:
     standard = puzzle_record(puzzle, Path())
     edited = ("answers", "skills", "difficulty", "caption", "multihop_reasoning", "test_queries")
     result = {**record, **{name: standard[name] for name in edited if name in standard}}
-    result["answers"] = _with_unknown_fields(standard["answers"], record.get("answers"))
+    result["answers"] = _with_unknown_fields(standard.get("answers", []), record.get("answers"))
     for hop, stored in zip(result.get("test_queries") or (), _as_list(record.get("test_queries")), strict=False):
         hop["answers"] = _with_unknown_fields(hop["answers"], stored.get("answers"))
     return {name: value for name, value in result.items() if name in standard or name not in edited}
@@ -58,8 +58,8 @@ def with_form(record: Record, form: Form) -> Record:
 
 
 def complete_part(record: Record) -> Record | None:
-    """`record` without its unanswered hops, or None if the puzzle itself has no answer."""
-    if not _is_answered(record):
+    """`record` without its unanswered hops, or None if the puzzle itself lacks an answer that it needs."""
+    if not _is_answered(record) and not needs_no_answer(record):
         return None
     hops = [hop for hop in record.get("test_queries", ()) if _is_answered(hop)]
     if len(hops) == len(record.get("test_queries", ())):

@@ -10,7 +10,6 @@ The page is served to this machine only. It needs Gradio: in a clone, pip instal
 from __future__ import annotations
 
 import argparse
-import os
 import shlex
 import threading
 import webbrowser
@@ -18,6 +17,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from punsuite.cli.columns import add_column_arguments, data_source, with_named_columns
 from punsuite.cli.saved_runs import SavedRun, find_saved_runs
 from punsuite.data_builders.annotate.desk import Card, Desk
 from punsuite.data_builders.annotate.labelling import LabelDesk
@@ -65,6 +65,7 @@ def _add_mode(modes: argparse._SubParsersAction, name: str, summary: str, output
     mode.add_argument("--output_path", type=Path, metavar="FILE", help=f"where the work is kept (default: {output})")
     mode.add_argument("--port", type=int, help="default: the first free one from 7860")
     mode.add_argument("--open", action="store_true", help="open the page in your browser")
+    add_column_arguments(mode)
     return mode
 
 
@@ -99,7 +100,7 @@ def _label(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     path = args.output_path or args.folder / "puzzles.jsonl"
     if args.folder.is_dir() and not path.exists():
         if args.data and path.suffix == ".jsonl":
-            write_puzzles(path, open_set(args.data).puzzles)
+            write_puzzles(path, open_set(with_named_columns(args.data, args)).puzzles)
         elif not args.output_path and (tables := tables_in(args.folder)):
             raise InputError(
                 f"{tables[0]} may hold labels, which a new puzzles.jsonl would hide; start from it with "
@@ -120,7 +121,8 @@ def _rate(args: argparse.Namespace) -> tuple[Desk, list[str]]:
         raise InputError(f"these are runs of {', '.join(tasks)}; choose one with --task")
     if len({each.name for each in runs}) < len(runs):
         raise InputError("one model has runs on several data sets; name the run folders of one set")
-    replies = [reply for each in runs for reply in _sampled(list(_replies(each, args.data)), args.limit)]
+    data = with_named_columns(args.data, args)
+    replies = [reply for each in runs for reply in _sampled(list(_replies(each, data)), args.limit)]
     if not replies:
         raise InputError("the runs have no replies to rate")
     path = args.output_path or Path("ratings.jsonl")
@@ -155,7 +157,7 @@ def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
 
 
 def _solve(args: argparse.Namespace) -> tuple[Desk, list[str]]:
-    name, data = _name(args.name, "--name"), args.data or os.environ.get("PUNSUITE_DATA") or None
+    name, data = _name(args.name, "--name"), data_source(args.data, args)
     plan = make_plan(args.task, Options(data=data, subset=args.subset, limit=args.limit), images=True)
     if plan.spec.dialogue or any(item.shots for item in plan.items):
         raise InputError(f"{plan.spec.name} has several turns, which the page cannot show; choose another --task")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import os
 
+from punsuite.cli.columns import add_column_arguments, data_source
 from punsuite.prices import parse_price
 from punsuite.tasks.options import Options, split_list, split_pairs
 
@@ -23,7 +23,8 @@ def add_task_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="your own puzzle set (default: $PUNSUITE_DATA, or the built-in puns)",
     )
-    data.add_argument("--subset", metavar="NAME", help="a named part of the set: mini, or with_images")
+    add_column_arguments(data)
+    data.add_argument("--subset", metavar="NAME", help="a named part of the set: mini, hops or with_images")
     data.add_argument("--prompts", metavar="p1,p2", help="only these prompt wordings (default: all)")
     data.add_argument("--limit", type=float, metavar="PUZZLES", help="only this many puzzles, or a fraction of them")
     data.add_argument("--offset", type=int, metavar="PUZZLES", help="skip this many puzzles first")
@@ -61,7 +62,7 @@ def metric_args_from(args: argparse.Namespace) -> dict[str, str]:
 def options_from(args: argparse.Namespace) -> Options:
     shots = {} if args.num_fewshot is None else {"shots": str(args.num_fewshot)}
     return Options(
-        data=args.data or os.environ.get("PUNSUITE_DATA") or None,
+        data=data_source(args.data, args),
         subset=args.subset,
         prompts=split_list(args.prompts),
         limit=args.limit,

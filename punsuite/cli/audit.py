@@ -16,11 +16,11 @@ from __future__ import annotations
 
 import argparse
 import logging
-import os
 from collections import Counter
 from pathlib import Path
 
 from punsuite.cli.arguments import add_grader_arguments, metric_args_from
+from punsuite.cli.columns import add_column_arguments, data_source
 from punsuite.cli.output import aligned
 from punsuite.storage import to_json
 from punsuite.tasks.audit import FIGURES, Audit, audit
@@ -34,13 +34,14 @@ _VERDICTS = {"hop": ("present", "missing", "contradicted"), "pair": ("present", 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("labels", nargs="+", type=Path, metavar="LABELS", help="files of labelled replies")
     parser.add_argument("--data", metavar="PATH", help="the set that the ids belong to (default: the built-in puns)")
+    add_column_arguments(parser)
     parser.add_argument("--errors", action="store_true", help="also list each disagreement")
     parser.add_argument("--json", action="store_true", help="print {grader, figures, confusion, disagreements, ...}")
     add_grader_arguments(parser.add_argument_group("grader"))
 
 
 def run(args: argparse.Namespace) -> int:
-    rows = read_labels(list(dict.fromkeys(args.labels)), args.data or os.environ.get("PUNSUITE_DATA") or None)
+    rows = read_labels(list(dict.fromkeys(args.labels)), data_source(args.data, args))
     result = audit(rows, metric_args_from(args))
     print(_json(result) if args.json else _text(result, args.errors))
     if result.unscored:

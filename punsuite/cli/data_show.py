@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import argparse
 import io
-import os
 from collections.abc import Callable
 from pathlib import Path
 
+from punsuite.cli.columns import add_column_arguments, data_source
 from punsuite.errors import InputError
 from punsuite.storage import write_atomic
 
@@ -19,6 +19,7 @@ from punsuite.storage import write_atomic
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", nargs="?", metavar="DATA", help="a path or a set's name (default: the built-in set)")
     parser.add_argument("--data", metavar="DATA", help="the same as DATA")
+    add_column_arguments(parser)
     parser.add_argument("--output_path", type=Path, default=Path("sheets"), metavar="DIR", help="default: sheets")
     parser.add_argument("--ids", help="only these subjects, separated by commas")
     parser.add_argument("--limit", type=_within(1, 10**9), metavar="PUZZLES", help="only the first so many")
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.source and args.data:
         raise InputError("name the set once, as DATA or with --data")
-    subjects = open_set(args.source or args.data or os.environ.get("PUNSUITE_DATA")).by_subject()
+    subjects = open_set(data_source(args.source or args.data, args)).by_subject()
     wanted = [split_id(name.strip())[0] for name in args.ids.split(",") if name.strip()] if args.ids else list(subjects)
     if unknown := [name for name in wanted if name not in subjects]:
         raise InputError(f"--ids: the set has no subject {', '.join(unknown)}")

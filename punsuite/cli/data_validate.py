@@ -10,9 +10,9 @@ that a prompt, caption or probe question gives away. Warnings: duplicate answers
 from __future__ import annotations
 
 import argparse
-import os
 from dataclasses import asdict
 
+from punsuite.cli.columns import add_column_arguments, data_source
 from punsuite.errors import InputError
 from punsuite.storage import to_json, without_surrogates
 
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a file, folder or benchmark (default: $PUNSUITE_DATA, or the built-in set)",
     )
     parser.add_argument("--data", metavar="PATH", help="the same, spelled as in other commands")
+    add_column_arguments(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--no_images", action="store_true", help="check the labels only")
     parser.add_argument("--json", action="store_true", help="print a list of {level, check, message}")
@@ -35,17 +36,17 @@ def run(args: argparse.Namespace) -> int:
 
     if args.set and args.data and args.set != args.data:
         raise InputError("give one set, either as PATH or with --data")
-    source = args.set or args.data or os.environ.get("PUNSUITE_DATA")
-    puzzles, findings = validate(source, images=not args.no_images)
-    errors = sum(finding.level == "error" for finding in findings)
+    source = data_source(args.set or args.data, args)
+    puzzles, faults = validate(source, images=not args.no_images)
+    errors = sum(fault.level == "error" for fault in faults)
     if args.json:
-        print(to_json([asdict(finding) for finding in findings], indent=2))
+        print(to_json([asdict(fault) for fault in faults], indent=2))
     else:
-        for finding in findings:
-            print(without_surrogates(f"{finding.level}: {finding.check}: {finding.message}"))
+        for fault in faults:
+            print(without_surrogates(f"{fault.level}: {fault.check}: {fault.message}"))
         size = f"{_count(len(puzzles.by_subject()), 'puzzle')} in {_count(len(puzzles.puzzles), 'valid record')}"
-        print(f"{puzzles.name}: {size}; {_count(errors, 'error')}, {_count(len(findings) - errors, 'warning')}")
-    return 2 if errors or (args.strict and findings) else 0
+        print(f"{puzzles.name}: {size}; {_count(errors, 'error')}, {_count(len(faults) - errors, 'warning')}")
+    return 2 if errors or (args.strict and faults) else 0
 
 
 def _count(number: int, noun: str) -> str:

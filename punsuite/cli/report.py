@@ -12,6 +12,7 @@ import argparse
 import logging
 from pathlib import Path
 
+from punsuite.cli.columns import add_column_arguments, with_named_columns
 from punsuite.cli.table_output import add_ranking_arguments, add_run_arguments, board_from
 from punsuite.errors import InputError
 from punsuite.leaderboard.plots import PLOT_FORMATS
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_ranking_arguments(parser)
     parser.add_argument("--data", help="where the puzzles and their pictures are, if they have moved since the runs")
+    add_column_arguments(parser)
     parser.add_argument("--title", default=TITLE, help="the page's heading")
     parser.add_argument("--no_cases", action="store_true", help="leave out every picture, reply, answer and id")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="also save each plot as a file in DIR")
@@ -54,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         board,
         path,
         title=args.title,
-        data=args.data,
+        data=with_named_columns(args.data, args),
         cases=not args.no_cases,
         plots_path=args.plots,
         plot_formats=formats,

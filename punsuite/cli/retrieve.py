@@ -10,12 +10,12 @@ from __future__ import annotations
 
 import argparse
 import logging
-import os
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from punsuite import __version__
+from punsuite.cli.columns import add_column_arguments, data_source
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.leaderboard.table import Cell, Table, figure_cell, rate_cell, to_markdown
 from punsuite.metrics.encoder import DualEncoder
@@ -36,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         metavar="PATH",
-        default=os.environ.get("PUNSUITE_DATA") or None,
         help="a puzzle set, or a benchmark's NAME or NAME:PATH (default: $PUNSUITE_DATA, or the built-in puns)",
     )
+    add_column_arguments(parser)
     parser.add_argument("--subset", metavar="NAME", help="a named part of the pictures: mini, or with_images")
     parser.add_argument("--limit", type=float, metavar="PUZZLES", help="only this many pictures; all answers compete")
     parser.add_argument("--offset", type=int, default=0, metavar="PUZZLES", help="skip this many pictures first")
@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
     models = split_list(",".join(args.model))
     if not models or args.batch_size < 1:
         raise InputError("--model needs a name, and --batch_size must be 1 or more")
-    retrieval = Retrieval(Options(data=args.data, subset=args.subset, limit=args.limit, offset=args.offset), args.text)
+    options = Options(data=data_source(args.data, args), subset=args.subset, limit=args.limit, offset=args.offset)
+    retrieval = Retrieval(options, args.text)
     args.output_path.expanduser().mkdir(parents=True, exist_ok=True)
     summaries, status = [], 0
     for model in models:

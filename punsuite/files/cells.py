@@ -35,7 +35,14 @@ def unstringified(value: Any) -> Any:
 def _python_literal(text: str) -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return DECODER.decode(json.dumps(ast.literal_eval(text)))
+        return DECODER.decode(json.dumps(ast.literal_eval(_NanAsText().visit(ast.parse(text, mode="eval")))))
+
+
+class _NanAsText(ast.NodeTransformer):
+    """pandas prints a missing member of a list as a bare `nan`."""
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant("nan") if node.id == "nan" else node
 
 
 def split_cell(value: Any, separators: str) -> Any:

@@ -25,12 +25,12 @@ _FLAG_KEYS = (
     *_PATH_KEYS,
     *("tasks", "subset", "prompts", "limit", "offset", "system_instruction", "num_fewshot", "task_args"),
     *("metrics", "metric_args", "hop_matcher", "judge_model", "judge_base_url", "repeats", "follow_up", "price"),
-    "max_cost",
+    *("max_cost", "answer_column", "puzzle_id_column"),
 )
 # YAML would turn the name 3.10 into 3.1, and the revision 0123 into 83.
 _TEXT_KEYS = (
     *("name", "family", "size", "subset", "system_instruction", "judge_model", *_PATH_KEYS),
-    *("model", "pretrained", "model_version", "revision", "api_key"),
+    *("model", "pretrained", "model_version", "revision", "api_key", "answer_column", "puzzle_id_column"),
 )
 _HOLDERS = (dict, list, tuple)
 _MOST_VALUES = 1_000_000
