@@ -7,13 +7,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from punsuite.errors import InputError
+from punsuite.files.rows import column_key
 from punsuite.leaderboard.board_tables import UNITS
 from punsuite.leaderboard.comparability import describe_data, selection
 from punsuite.leaderboard.lineups import lineups, marked
 from punsuite.leaderboard.naming import group_order, lower_is_better
 from punsuite.leaderboard.ranking import Board, Entry, TaskBoard
-from punsuite.leaderboard.record_fields import field_values, short_fields
-from punsuite.leaderboard.source_sets import SourceSets
 from punsuite.leaderboard.table import Cell, Figure, Table, figure_cell
 from punsuite.metrics.statistics import DIFFERENCE, mean_interval
 from punsuite.records import SKILLS
@@ -70,17 +69,17 @@ class Grid:
         return Table(self.title, header, rows, list(self.notes), lowest_first=list(map(self.name, self.lowest_first)))
 
 
-def break_down(board: Board, by: str, data: str | None = None) -> list[Grid]:
-    """Raises `InputError` if no run can be split that way. `data` is where the puzzles are, if they have moved."""
-    by, sets = canonical_name(by, board), SourceSets(data)
+def break_down(board: Board, by: str) -> list[Grid]:
+    """Raises `InputError` if no run can be split that way."""
+    by = canonical_name(by, board)
     if by == "style":
         grids = style_grids(board)
     else:
         of_models = by == "family" or any(row.summary.model_info.get(by) for row in board.rows)
-        found = (family_grid(task, by) if of_models else tag_grid(task, by, sets) for task in board.tasks)
+        found = (family_grid(task, by) if of_models else tag_grid(task, by) for task in board.tasks)
         grids = [grid for grid in found if grid]
     if not grids:
-        choices = ", ".join(["family", "style", *sorted((_tags(board) | _fields(board, sets)) - {by})])
+        choices = ", ".join(["family", "style", *sorted(_choices(board) - {by, "family"})])
         raise InputError(f"no comparable run can be broken down by '{by}'; these runs offer {choices}")
     for grid in grids:
         grid.notes.insert(0, UNITS)
@@ -89,23 +88,26 @@ def break_down(board: Board, by: str, data: str | None = None) -> list[Grid]:
 
 def canonical_name(by: str, board: Board) -> str:
     plain = by.strip().lower().replace(" ", "_").replace("-", "_")
-    return by if by in _tags(board) else _SPELLINGS.get(plain, plain)
+    if by in _tags(board) or by in ("family", "style"):
+        return by
+    choices = _choices(board)
+    alike = [name for name in sorted(choices) if column_key(name) == column_key(by)]
+    return by if by in choices else _SPELLINGS.get(plain) or next(iter(alike), plain)
 
 
 def _tags(board: Board) -> set[str]:
     return {tag for row in board.rows for tag in row.summary.breakdowns}
 
 
-def _fields(board: Board, sets: SourceSets) -> set[str]:
-    firsts = [row for task in board.tasks for row in task.comparable[:1]]
-    puzzles = (sets.puzzle(row.summary, sample) for row in firsts for sample in row.samples())
-    of_models = {name for row in board.rows for name in row.summary.model_info} - {"family"}
-    return of_models | {name for puzzle in puzzles if puzzle for name in short_fields(puzzle)}
+def _choices(board: Board) -> set[str]:
+    """A summary breaks down only the tags that have few values. The samples have them all."""
+    samples = (sample for task in board.tasks for row in task.comparable[:1] for sample in row.samples())
+    of_models = {name for row in board.rows for name in row.summary.model_info}
+    return {*of_models, *_tags(board), *(tag for sample in samples for tag in sample.tags)}
 
 
-def tag_grid(task: TaskBoard, tag: str, sets: SourceSets | None = None) -> Grid | None:
-    """With `sets`, what is no tag of the samples is looked for in their puzzles' records."""
-    sources = {row: figures for row in task.comparable if (figures := _by_tag(row, tag, sets))}
+def tag_grid(task: TaskBoard, tag: str) -> Grid | None:
+    sources = {row: figures for row in task.comparable if (figures := _by_tag(row, tag))}
     if not sources:
         # A full explanation has every type of hop, so there the split is in the metrics.
         stated = tag in ("hop_type", "hop_category")
@@ -145,15 +147,12 @@ def _grid(title: str, metric: str, sources: Mapping[Entry, Mapping[str, Figure]]
     return Grid(title, metric, figures, columns, notes=task.flag_notes, sources=dict(sources))
 
 
-def _by_tag(row: Entry, tag: str, sets: SourceSets | None) -> Mapping[str, Figure]:
+def _by_tag(row: Entry, tag: str) -> Mapping[str, Figure]:
     if row.metric == row.summary.headline and tag in row.summary.breakdowns:
         return row.summary.breakdowns[tag]
     groups: dict[str, list[Sample]] = {}
-    samples = row.samples()
-    is_tag = any(tag in sample.tags for sample in samples)
-    for sample in samples:
-        value = sample.tags.get(tag) if is_tag or not sets else field_values(sets.puzzle(row.summary, sample), tag)
-        if row.metric in sample.scores and value is not None:
+    for sample in row.samples():
+        if row.metric in sample.scores and (value := sample.tags.get(tag)) is not None:
             for name in dict.fromkeys(map(str, value if isinstance(value, list) else [value])):
                 groups.setdefault(name, []).append(sample)
     return {

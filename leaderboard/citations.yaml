@@ -37,3 +37,11 @@ vpun_math_reasoning:
     Claude: {rubric: 0.647}
     Gemini: {rubric: 0.502}
     LLaVA: {rubric: 0.322}
+
+vpun_punmemecn:
+  set: punmemecn
+  source: PunMemeCN (Xu et al., EMNLP 2025)
+  method: They are for all 1,959 pictures, with the authors' Chinese zero-shot prompt and the picture alone.
+  models:
+    gpt-4o-2024-08-06: {pun_recall: 0.986, non_pun_recall: 0.357, detection_f1: 0.603}
+    qwen2.5-vl-7b-instruct: {pun_recall: 0.997, non_pun_recall: 0.002, detection_f1: 0.499}

@@ -33,9 +33,8 @@ def choose_format(asked: str | None, output_path: Path | None) -> str:
     return _SUFFIXES[output_path.suffix.lower()]
 
 
-def render_board(board: Board, output_format: str, by: Sequence[str] = (), data: str | None = None) -> str:
-    """`data` is where the puzzles are, if they have moved and `by` names a field of their records."""
-    grids = {canonical_name(name, board): break_down(board, name, data) for name in by}
+def render_board(board: Board, output_format: str, by: Sequence[str] = ()) -> str:
+    grids = {canonical_name(name, board): break_down(board, name) for name in by}
     if output_format == "json":
         return to_json([record for task in board.tasks for record in _records(task, grids)], indent=2) + "\n"
     if output_format == "csv":

@@ -150,6 +150,11 @@ def _is_figure(figure: object) -> bool:
     return all(map(_is_number, [figure.get("value"), *given]))
 
 
+def _is_bin(found: object) -> bool:
+    keys = ("low", "high", "confidence", "accuracy", "n")
+    return isinstance(found, dict) and all(_is_number(found.get(key)) for key in keys)
+
+
 def _bad_field(summary: Summary) -> str | None:
     texts, mappings = ("model", "task", "signature", "headline", "style"), ("absent", "data", "model_info", "run")
     valid = {
@@ -161,6 +166,7 @@ def _bad_field(summary: Summary) -> str | None:
         "statuses": _holds(summary.statuses, _is_number),
         "unscored": _holds(summary.unscored, _is_number),
         "usage": _holds(summary.usage, lambda total: total is None or _is_number(total)),
+        "reliability": isinstance(summary.reliability, list) and all(map(_is_bin, summary.reliability)),
         "metrics": _holds(summary.metrics, _is_figure),
         "breakdowns": _holds(summary.breakdowns, lambda groups: _holds(groups, _is_figure)),
     }

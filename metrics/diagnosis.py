@@ -36,7 +36,7 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     paired, guesses = [], {}
     for draw, drawn in _by_draw(answers).items():
         paired += _with_first_failures(drawn, probes.get(draw) or probes.get(1, []))
-        partners = {twin.question_id: twin for twin in twins.get(draw) or twins.get(1, []) if twin.scored}
+        partners = {twin.question_id: twin for twin in twins.get(draw) or twins.get(1, []) if twin.scores}
         guesses |= {each.id: twin.scores["guess_rate"] for each in drawn if (twin := partners.get(each.question_id))}
     observed = {
         "composition_gap": [(sample, 1 - sample.scores["accuracy"]) for sample, wrong in paired if wrong is None],
@@ -71,7 +71,7 @@ def _with_first_failures(answers: Sequence[Sample], probes: Sequence[Sample]) ->
     for sample in answers:
         name = sample.question_id if sample.question_id in chains else sample.subject
         steps = [probe for probe in chains.get(name, ()) if not _combines(probe)]
-        if steps and name not in cut and all(probe.scored for probe in steps):
+        if steps and name not in cut and all("accuracy" in probe.scores for probe in steps):
             paired.append((sample, next((probe for probe in steps if not probe.scores["accuracy"]), None)))
     return paired
 

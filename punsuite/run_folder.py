@@ -126,7 +126,7 @@ def _origin(summary: Summary) -> list[object]:
 
 def _choices(summary: Summary) -> list[object]:
     # Any number of draws is one choice, so that more draws take the place of fewer.
-    ways_of_asking = [key for key in ("repeats", "follow_up") if summary.data.get(key)]
+    ways_of_asking = [key for key in ("repeats", "follow_up", "published") if summary.data.get(key)]
     return [*(summary.data.get(key) for key in _CHOICES), *ways_of_asking]
 
 

@@ -125,6 +125,7 @@ class Plan:
             "system_instruction": options.system_instruction,
             "repeats": self.repeats if self.repeats > 1 else None,
             "follow_up": options.follow_up,
+            "text_only": not spec.shows_image,
         }
         asking = {"repeats": data["repeats"], "follow_up": options.follow_up and f"v{follow_up.VERSION}"}
         asking["language"] = language_part(items)

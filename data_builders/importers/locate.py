@@ -20,10 +20,11 @@ from punsuite.storage import cache_dir, digest, to_json, write_atomic
 logger = logging.getLogger(__name__)
 
 LICENCE_FILES = "LICEN[CS]E*"
-# Unpacked with the labels, for `punsuite baselines`.
+# Unpacked with the labels, for `punsuite baselines` and the cited rows of tables.
 PUBLISHED_REPLIES = {
     "rebus": ("eval_results.csv", "model_outputs/*.txt"),
     "columbus": ("results/analysis/results/prompt_*/*.json", "results/analysis/results/human/*.json"),
+    "punmemecn": ("results/pun_meme_eval/pun_meme_detection_metrics.json",),
 }
 _CONTENTS = ".contents.json"
 

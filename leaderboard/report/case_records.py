@@ -24,7 +24,7 @@ def item_record(sample: Sample, puzzle: int | None) -> dict[str, Any]:
     record = {
         "id": sample.question_id,
         "subject": sample.subject,
-        "gold": spelled_out(sample.gold, options),
+        "gold": _gold(sample, options),
         "prompt": _shortened(sample.prompt),
         "tags": {tag: _tag_values(tag, value) for tag, value in sample.tags.items() if tag != "draw"},
         "puzzle": puzzle,
@@ -36,6 +36,12 @@ def item_record(sample: Sample, puzzle: int | None) -> dict[str, Any]:
         "notice": _PERTURBED.format(perturbation) if perturbation not in (None, "original", "context") else None,
     }
     return {key: value for key, value in record.items() if value is not None}
+
+
+def _gold(sample: Sample, options: Sequence[str]) -> str:
+    if "is_pun" in sample.tags:
+        return "Holds a pun" if sample.gold == "yes" else "Holds no pun"
+    return spelled_out(sample.gold, options) or "No short answer"
 
 
 def _tag_values(tag: str, value: object) -> list[str]:
@@ -88,7 +94,8 @@ def _verdict(sample: Sample, summary: Summary) -> str:
     metric = "accuracy" if "accuracy" in sample.scores else summary.headline
     if not sample.scored:
         return "unscored"
-    if metric not in sample.scores:
+    # Overlap with an explanation is a score, but says nothing of right and wrong.
+    if metric not in sample.scores or sample.gold is None:
         return "unscored" if sample.unscored else "not graded"
     score = 1 - sample.scores[metric] if lower_is_better(metric, summary) else sample.scores[metric]
     return "right" if score >= 1 else "wrong" if score <= 0 else "partly right"

@@ -13,7 +13,7 @@ from tqdm import tqdm
 from punsuite.errors import InputError
 from punsuite.images import load_image
 from punsuite.leaderboard.breakdowns import STEP_NAMES
-from punsuite.leaderboard.source_sets import SourceSets
+from punsuite.leaderboard.report.source_sets import SourceSets
 from punsuite.records import Puzzle
 from punsuite.results import Sample, Summary
 
@@ -24,7 +24,7 @@ class Library:
     """Gives each puzzle that a case needs a number, and each picture one thumbnail."""
 
     def __init__(self, override: str | None = None) -> None:
-        self._sets = SourceSets(override, images=True)
+        self._sets = SourceSets(override)
         self.notes = self._sets.notes
         self._numbers: dict[int, int] = {}
         self._puzzles: list[Puzzle] = []
@@ -67,7 +67,8 @@ def _labels(puzzle: Puzzle) -> dict[str, Any]:
         }
         for hop in puzzle.hops
     ]
-    return {"hops": hops, "reference": puzzle.references[0] if puzzle.references and not hops else None}
+    reference = puzzle.references[0] if puzzle.references and not hops else None
+    return {"hops": hops, "reference": reference, "twin": "twin" in puzzle.extra, "answer": puzzle.answer}
 
 
 def _thumbnail(path: Path) -> str | None:

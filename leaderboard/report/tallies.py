@@ -54,7 +54,8 @@ class Difficulty:
 
 def add_difficulties(found: dict[str, Difficulty], samples: Sequence[Sample]) -> None:
     for sample in samples:
-        if "accuracy" not in sample.scores:
+        # A yes or a no is no answer worth listing, and a pun shares its subject with its twin.
+        if "accuracy" not in sample.scores or "is_pun" in sample.tags:
             continue
         if sample.subject not in found:
             found[sample.subject] = Difficulty(sample.gold or "")
@@ -84,6 +85,8 @@ def _folded(answer: str) -> str:
 def _pattern(sample: Sample, stock: set[str]) -> str:
     if sample.status in _UNANSWERED:
         return _UNANSWERED[sample.status]
+    if "is_pun" in sample.tags:
+        return "missed the pun" if sample.gold == "yes" else "saw a pun that is not there"
     if sample.hops:
         missed = next((hop for hop in sample.hops if not hop.get("present")), None)
         step = str(missed.get("category") or missed.get("hop_type")) if missed else None

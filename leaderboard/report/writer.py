@@ -23,6 +23,7 @@ TITLE = "Visual puns: results and failures"
 SECTIONS = (
     sections.leaderboard,
     tradeoffs.cost,
+    tradeoffs.reliability,
     sections.outcomes,
     sections.hop_types,
     sections.skills,

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 import argparse
 
-from punsuite.cli.columns import add_column_arguments, with_named_columns
 from punsuite.cli.table_output import add_format_arguments, add_ranking_arguments, add_run_arguments, board_from, emit
 from punsuite.leaderboard.formats import choose_format, render_board
 from punsuite.tasks.options import split_list
@@ -28,14 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="break down by family, size, style, prompt, hop_type, skill, difficulty or any short field of a record",
     )
-    parser.add_argument("--data", help="for --by: where the puzzles are, if they have moved since the runs")
-    add_column_arguments(parser)
     add_format_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     output_format = choose_format(args.format, args.output_path)
     board = board_from(args, output_format)
-    by, data = split_list(",".join(args.by)), with_named_columns(args.data, args)
-    emit(render_board(board, output_format, by, data), output_format, args.output_path)
+    emit(render_board(board, output_format, split_list(",".join(args.by))), output_format, args.output_path)
     return 1 if board.problems else 0

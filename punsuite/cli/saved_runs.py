@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
+from punsuite.leaderboard.comparability import signature_parts, with_prompt
 from punsuite.results import FORMAT_VERSION, Summary
 from punsuite.run_folder import PLAN_SUFFIX, SAMPLES, SUMMARY, read_summary
 from punsuite.storage import digest
@@ -52,6 +53,9 @@ class SavedRun:
         same_slice = all(self.data.get(key) == summary.data.get(key) for key in ("subjects", "offset", "subset"))
         if same_slice:
             summary.data |= {key: self.data[key] for key in ("images", "item_range") if key in self.data}
+        if "published" in self.data and self.signature:
+            summary.data["published"] = self.data["published"]
+            summary.signature = with_prompt(summary.signature, signature_parts(self.signature).get("prompt", "unknown"))
         if self.signature not in (None, summary.signature):
             logger.info("the data, prompt or scorers differ from those of the saved run, which had %s", self.signature)
 

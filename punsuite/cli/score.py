@@ -84,6 +84,10 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
     if "item_range" in saved.data and not (args.limit or args.offset or args.subset or args.prompts):
         plan.items = plan.items[slice(*(plan.repeats * end for end in saved.data["item_range"]))]
     models = _by_model(_read(saved, args), args)
+    if "published" in saved.data:
+        # Published replies to a part of a set are a complete run of that part.
+        answered = {reply.id for replies in models.values() for reply in replies}
+        plan.items = [item for item in plan.items if item.id in answered] or plan.items
     output = args.output_path.expanduser()
     # A plan file or a run of ours vouches for the prompt, and so does a user who names the template.
     was_exported = saved.signature is not None and saved.task == task and "prompt_origin" not in saved.data

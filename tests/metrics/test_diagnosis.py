@@ -102,3 +102,10 @@ def test_a_chain_that_lmms_evals_limit_cut_is_left_out(tmp_path, monkeypatch, ow
     asked = [Sample.from_record(record) for record in samples_of(results, "vpun_perhop").values()]
     found = diagnose({"vpun_answer": [answer("a", 0), answer("b", 0)], "vpun_perhop": asked})
     assert found.get("composition_gap", {"n": 0})["n"] == whole
+
+
+def test_a_probe_that_the_grader_could_not_read_leaves_its_puzzle_out():
+    unread = probes("b", 1, 1)
+    unread[0].scores, unread[0].unscored = {}, {"accuracy": "the reply is in another language"}
+    found = diagnose({"vpun_answer": [answer("a", 0), answer("b", 0)], "vpun_perhop": probes("a", 1, 1) + unread})
+    assert found["composition_gap"]["n"] == 1

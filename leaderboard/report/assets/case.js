@@ -85,13 +85,15 @@ function puzzleView({ item, tags, right, scored }, { group, library, linkTo }) {
   const question = item.question ?? puzzle.hops.find((hop) => hop.id === item.hop)?.question;
   const tally = scored && `${right} of ${scored} ${group.verdicts.right ?? "right"}`;
   return element("div", "puzzle", picture,
-    ...[group.notice, item.notice].filter(Boolean).map((text) => element("p", "notice", text)),
+    ...[group.notice ?? (puzzle.twin && "A twin: the picture was altered to break its pun."), item.notice].filter(Boolean).map((text) => element("p", "notice", text)),
     written("p", "question", question),
     written("h3", "", item.gold),
+    item.tags.is_pun && written("p", "", puzzle.answer),
     item.options && optionsView(item),
     element("p", "note", link, ` · ${[tally, ...tags].filter(Boolean).join(" · ")}`),
     puzzle.hops.length && hopsView(puzzle.hops),
-    folded("Reference", puzzle.reference), folded("Prompt", item.prompt));
+    puzzle.answer ? folded("Reference", puzzle.reference) : written("p", "", puzzle.reference),
+    folded("Prompt", item.prompt));
 }
 
 function repliesView(replies, context) {

@@ -16,13 +16,12 @@ logger = logging.getLogger(__name__)
 
 
 class SourceSets:
-    """`override` is where the puzzles are if they have moved. With `images`, built-in pictures are drawn."""
+    """`override` is where the puzzles are if they have moved."""
 
-    def __init__(self, override: str | None = None, *, images: bool = False) -> None:
+    def __init__(self, override: str | None = None) -> None:
         self.notes: list[str] = []
-        self._images = images
         # A mistake in --data is the user's to mend, so it is not turned into a note.
-        self._override = _index(open_set(override, images=images)) if override else {}
+        self._override = _index(open_set(override, images=True)) if override else {}
         self._sets: dict[str, dict[str, Puzzle]] = {}
 
     def puzzle(self, summary: Summary, sample: Sample) -> Puzzle | None:
@@ -34,7 +33,7 @@ class SourceSets:
                 self._sets[source] = self._read(source)
             puzzle = _find(self._sets[source], sample)
             if self._sets[source] and puzzle is None:
-                self.note(f"{source} has changed since the runs, so some items have no picture, hops or fields.")
+                self.note(f"{source} has changed since the runs, so some items have no picture or reference hops.")
         return puzzle
 
     def note(self, note: str) -> None:
@@ -48,9 +47,9 @@ class SourceSets:
             return {}
         try:
             # Only the built-in pictures have to be drawn. A benchmark that has lost its own still has labels.
-            return _index(open_set(source, images=self._images and source.startswith(BUILTIN)))
+            return _index(open_set(source, images=source.startswith(BUILTIN)))
         except (PunsuiteError, OSError) as error:
-            self.note(f"Some items have no picture, hops or fields ({error}). --data says where the set is now.")
+            self.note(f"Some items have no picture or reference hops ({error}). --data says where the set is now.")
             return {}
 
 
@@ -69,5 +68,7 @@ def _find(puzzles: dict[str, Puzzle], sample: Sample) -> Puzzle | None:
     puzzle = next((puzzles[key] for key in keys if key in puzzles), None)
     if puzzle is None or sample.gold is None or (puzzle.options and len(sample.gold) == 1):
         return puzzle
+    if "is_pun" in sample.tags:
+        return puzzle if puzzle.is_pun == (sample.gold == "yes") else None
     golds = [*puzzle.accepted, *(form for hop in puzzle.hops for form in hop.accepted)]
     return puzzle if sample.gold in (*golds, ", ".join(puzzle.skills), str(puzzle.extra.get("category"))) else None
