@@ -29,6 +29,7 @@ _LEADING_LETTER = re.compile(
 _SEVERAL = re.compile(
     r"\b[A-Z]\)?\**(?:,|,? or|,? and| ?/) ?(?:option |maybe )?\**\(?[A-Z]\b(?!['’]| [a-z]{1,9} [a-z])"
 )
+_OPTIONS_LISTED = re.compile(r"\(?A\) [^(),.;]{1,100} \(?B\) [^(),.;]{1,100} \(?C\) ")
 _REJECTED_BEFORE = re.compile(
     r"(?:\bnot|n['’]t|rather than|unlike|rules? out|eliminate|neither|nor)(?: be)? (?:option )?\W{0,3}$", re.I
 )
@@ -58,6 +59,8 @@ def letters_for(options: Sequence[str]) -> str:
 
 def choice_of(value: str, options: Sequence[str]) -> str | None:
     """The letter that a committed answer names, by the letter or by the whole text of one option."""
+    if _OPTIONS_LISTED.match(value):
+        return None
     letters = letters_for(options)
     bare = tidy(value)
     if len(bare) <= 3 and (narrow := tidy(unicodedata.normalize("NFKC", bare))) in tuple(letters):

@@ -13,7 +13,7 @@ from punsuite.parsing.phrases import is_explained
 from punsuite.parsing.sentences import Sentence, quoted_spans
 
 _OPEN_TAG = re.compile(r"<(final[_ ]?answer|answer|solution|phrase|conclusion)>|\[(answer)\](?!\()", re.IGNORECASE)
-_BOX_OR_BRACES = re.compile(r"(?P<box>(?:\\|(?<![a-z]))(?:b?oxed|fbox) ?\{)|(?<![{\w])\{\{\{?(?!\{)")
+_BOX_OR_BRACES = re.compile(r"(?P<box>(?:\\|(?<![a-z]))(?:b?oxed|fbox) ?\{)|(?<![{\w])\{{2,8}(?!\{)")
 _BRACE_RUN = re.compile(r"\{+|\}+|\n|(?<=[}\]])\. ")
 _NEXT_GROUP = re.compile(r"[$ ]{0,2}(?:,|\+|,? ?or|and)?[$ ]{0,2}(?:\\boxed(?=\{)|(?=\{\{))")
 _QUALIFIER = r"(?:(?:my|the|our|final|correct|short|best|likely|most|predicted|hidden|puzzle|rebus) ){0,3}"
@@ -40,6 +40,7 @@ _NOT_THE_ANSWER = re.compile(
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(r"\W{0,4}(?:here(?:['’]s| is) )?(?:why|how(?! about)) [\w'’ ]{1,40}", re.IGNORECASE)
+_STATEMENT = re.compile(r"(?:The|There|We|First|To|Let|In|Looking|From|This|I)\b\S*(?: \S+){4,}[.:]")
 _TENTATIVE = re.compile(r"\b(?:possible|potential|tentative|initial|first) $", re.IGNORECASE)
 _NEXT_FIELD = re.compile(
     rf"(?:[,;|]? |[，；])\W{{0,2}}"
@@ -117,6 +118,9 @@ def labelled(parts: Sequence[Sentence], length: int) -> Iterator[Candidate]:
             if index + 1 < len(parts) and re.match(r"\| ?:?-", parts[index + 1].text):
                 continue  # the head of a column
             value = value.rstrip("| ")
+        if rank == Rank.MARKED and _STATEMENT.fullmatch(value[:MAX_SENTENCE_CHARS]):
+            # The label may head the reasoning, and then a later "the answer is" must be able to win.
+            rank = Rank.STATED
         value, stop = _with_short_sentences(value, parts, index)
         unfinished = stop == length and not is_finished(value) and not is_explained(value)
         yield Candidate(_NEXT_FIELD.split(value[:MAX_SENTENCE_CHARS])[0], "label", rank, start, unfinished)

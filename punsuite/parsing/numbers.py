@@ -22,7 +22,7 @@ _SPELLED = re.compile(
     rf"(?:(?:[- ]|(?<=dred) and |(?<=sand) and )(?:{_NUMBER_WORD}|{_SCALE_WORD})\b){{0,12}}"
     r"(?P<more> of\b|[- ](?:point|and a half|half|thirds?|quarters?|fourths?|fifths?|\w{3,6}ths?|dozen)\b)?"
 )
-_FRACTION = re.compile(r"\\[dt]?frac ?\{(-?[\d.]{1,20})\}\{([\d.]{1,20})\}")
+_FRACTION = re.compile(r"\\[dt]?frac ?(?:\{(-?[\d.]{1,20})\}|(\d)) ?(?:\{([\d.]{1,20})\}|(\d))")
 _VULGAR = {"½": " 1/2", "⅓": " 1/3", "⅔": " 2/3", "¼": " 1/4", "¾": " 3/4", "⅛": " 1/8"}
 _PLAIN = str.maketrans({**_VULGAR, "−": "-", "–": "-", "$": "", "€": "", "£": "", "*": " "})
 _POWER_OF_TEN = re.compile(r" ?(?:×|x|\\times|\\cdot) ?10\^\{?(-?\d{1,3})\}?")
@@ -37,12 +37,23 @@ _ALTERNATIVES = re.compile(r"\d[^\d,.;]{0,12},? or (?:maybe |possibly )?-?\d|\bb
 # A decimal comma, or a list.
 _AMBIGUOUS = re.compile(r"\d,(?:\d{1,2}|\d{4,20})(?!\d)")
 _NOT_A_QUANTITY = re.compile(r"\b[23]-?D\b|\b(?:[Ss]tep|Figure|Fig\.) \d{1,2}\b|\b\d{1,3}(?:st|nd|rd|th)\b")
+_THRESHOLD = re.compile(
+    r"\b(?:above|below|over|under|exceed(?:s|ing)?|at (?:least|most)|out of"
+    r"|(?:more|less|fewer|greater|larger|smaller|higher|lower) than(?: or equal to)?) -?\d[\d,]{0,20}(?:\.\d{1,20})?"
+)
 _SYMBOLIC = re.compile(r"\\sqrt|√|\\pi\b|π|\d\^|\\[dt]?frac")
 
 
 def numbers_in(text: str) -> list[str]:
-    """Each number in `text` as an integer, a decimal or `a/b`, without separators and units."""
+    """Each number in `text` as an integer, a decimal or `a/b`, without separators and units.
+
+    A threshold counts only if it is alone: "Three bars rise above 20" gives 3.
+    """
     text = _plain(text)
+    return _numbers(_THRESHOLD.sub("", text)) or _numbers(text)
+
+
+def _numbers(text: str) -> list[str]:
     spelled = (_spelled(found) for found in _SPELLED.finditer(text.lower()) if not found["more"])
     return [_written(found) for found in _NUMBER.finditer(text)] or list(spelled)
 
@@ -88,10 +99,11 @@ def _plain(text: str) -> str:
         .replace("\\$", "")
         .replace("{,}", ",")
         .replace("\\,", "")
+        .replace("\\!", "")
         .translate(_PLAIN)
     )
     text = re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text).replace("^\\circ", "").replace("^{\\circ}", "")
-    return _UNIT_POWER.sub("", _POWER_OF_TEN.sub(r"e\1", _FRACTION.sub(r"\1/\2", text)))
+    return _UNIT_POWER.sub("", _POWER_OF_TEN.sub(r"e\1", _FRACTION.sub(r"\1\2/\3\4", text)))
 
 
 def _written(found: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ _ABOUT = (
     r"(?:(?! (?:and|but|so|because) )[^.:;!?]){0,70}?)?"
 )
 _ANSWER = r"(?:answers?|solution|(?:my|best|final) (?:guess|choice))"
+_FITS = r"(?:best |(?:most )?closely )?(?:match(?:es)?|fits|corresponds|comes to mind)\b"
 _CUES = (
     (Rank.STATED, re.compile(rf"\b{_ANSWER}{_ABOUT}{_VERB}", re.I)),
     (
@@ -32,6 +33,12 @@ _CUES = (
             re.I,
         ),
     ),
+    # However long the subject is, a quoted phrase after it is the answer.
+    (
+        Rank.STATED,
+        re.compile(rf"\b{_ANSWER} (?:that|which|to|for) [^.:;!?]{{1,120}}? is(?= (?:{DELIMITED})\W*$)", re.I),
+    ),
+    (Rank.CONCLUDED, re.compile(rf"\bthe \w+(?: \w+)? (?:that|which) {_FITS}[^.:;!?]{{0,80}}?{_VERB}", re.I)),
     (Rank.NAMED, re.compile(rf"\b{PHRASE}{_ABOUT}{_VERB}", re.I)),
     (
         Rank.NAMED,
@@ -61,7 +68,8 @@ _CUES = (
 )
 _HAS_CUE = re.compile(
     r"answer|solution|guess|choice|phrase|idiom|expression|saying|pun|proverb|word|rebus|puzzle|riddle|possib|candidate"
-    r"| be\b|best|closest|is it|either|likely|probably|maybe|perhaps|\bi\b"
+    r"| be\b|best|closest|match|fits|corresponds|to mind"
+    r"|is it|either|likely|probably|maybe|perhaps|\bi\b"
 )
 _TRAILING_CUE = re.compile(
     rf"({DELIMITED}),? (?:which )?(?:{_FIRM}|(?P<unsure>{_UNSURE})|as) (?:the|my|our|an?) (?:\w{{1,12}} ){{0,2}}"

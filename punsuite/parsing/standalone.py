@@ -20,6 +20,7 @@ _DESCRIPTION = re.compile(
 _CONFIDENCE = re.compile(r"\W{0,3}\d{1,3} ?%\W{0,3}")
 _CLAUSE = re.compile(
     r"\b(?:is|are|was|has|have|shows?|sits?|appears?|looks?|sounds?|stands|represents?|means|reads|says|seems?)\b"
+    r"|\btogether,? (?:\w+ )?(?:give|make|form|spell)s?\b"
     r"|^(?:I|we|there|it|this|that|they|first|next|then|step|wait)\b|[:+=]",
     re.IGNORECASE,
 )
