@@ -54,7 +54,13 @@ def test_it_adds_to_an_earlier_run_and_a_failed_follow_up_is_asked_again(cli, ow
 
 def test_a_refusal_is_not_pressed_and_a_choice_is_asked_for_its_letter(cli, tmp_path):
     def script(call):
-        return "I'm sorry, but I can't help with that." if call.number == 0 else "B" if is_follow_up(call) else "Hard to say, with letters so small."
+        return (
+            "I'm sorry, but I can't help with that."
+            if call.number == 0
+            else "B"
+            if is_follow_up(call)
+            else "Hard to say, with letters so small."
+        )
 
     with MockServer(script) as server:
         run(cli, server, "builtin", tmp_path, "--follow_up", "--limit", 2, "--prompts", "p1", task="vpun_choice")

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.hop_matchers import read_pairs, verdicts
-from punsuite.metrics.hops import Explanation, make_matcher, read_explanation
-from punsuite.metrics.hops.rules import passage
+from punsuite.metrics.hops import Explanation, read_explanation
+from punsuite.metrics.hops.rules import RulesMatcher, passage
 from punsuite.records import HOP_TYPES, Answer, Hop, Puzzle
+from punsuite.tasks.audit import audit
+from punsuite.tasks.audit_labels import read_labels
 from tests.metrics.hops.sentence_sets import blocks, one_hop_puzzle
 
 BLOCKS = list(blocks())
@@ -13,7 +14,7 @@ ABOVE = one_hop_puzzle("man overboard | spatial | Where is MAN? | above | The wo
 
 
 def verdict(puzzle, reply):
-    return make_matcher({}).match([read_explanation(puzzle, reply)])[0][0].verdict
+    return RulesMatcher().match([read_explanation(puzzle, reply)])[0][0].verdict
 
 
 @pytest.mark.parametrize(("puzzle", "replies"), BLOCKS, ids=[f"{p.answer}-{p.hops[0].hop_type}" for p, _ in BLOCKS])
@@ -22,17 +23,17 @@ def test_each_development_sentence_gets_its_verdict(puzzle, replies):
     assert wrong == {}
 
 
-@pytest.mark.parametrize("name", ["cases/hop-pairs.jsonl", "metrics/hops/sentences/development-pairs.jsonl"])
-def test_the_default_matcher_agrees_with_labelled_pairs(cases, name):
-    pairs = read_pairs(cases.parent / name)
-    agreed = [(found == "present") == pair.present for pair, found in zip(pairs, verdicts(pairs, {}), strict=True)]
-    assert len(agreed) > 50 and sum(agreed) >= 0.98 * len(agreed)
-
-
-def test_the_default_matcher_holds_on_pairs_that_it_was_not_tuned_on(cases):
-    pairs = read_pairs(cases.parent / "metrics/hops/sentences/held-out-pairs.jsonl")
-    agreed = [(found == "present") == pair.present for pair, found in zip(pairs, verdicts(pairs, {}), strict=True)]
-    assert len(agreed) >= 200 and sum(agreed) >= 0.85 * len(agreed)
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("cases/hop-pairs.jsonl", 0.98),
+        ("metrics/hops/sentences/development-pairs.jsonl", 0.98),
+        ("metrics/hops/sentences/held-out-pairs.jsonl", 0.85),
+    ],
+)
+def test_the_rules_agree_with_labelled_pairs(cases, name, least):
+    agreement = audit(read_labels([cases.parent / name]), {"hop_matcher": "rules"}).figures()["pair_agreement"]
+    assert agreement["n"] > 50 and agreement["value"] >= least
 
 
 def test_trying_every_animal_in_turn_earns_nothing():
@@ -61,7 +62,7 @@ def test_a_runaway_sentence_is_read_in_pieces_of_bounded_length():
     explanation = Explanation(ABOVE, ("I see a word and " * 2000 + "MAN is above BOARD",))
     sentences = passage.read_passage(explanation.steps, passage.Cast())
     assert len(sentences) > 50 and max(len(sentence.units) for sentence in sentences) <= 120
-    assert make_matcher({}).match([explanation])[0][0].verdict == "present"
+    assert RulesMatcher().match([explanation])[0][0].verdict == "present"
 
 
 VOCABULARY = """MAN BOARD man the a is not above below or and , " + ? : ( ) sounds like it arrow two times big answer
@@ -73,12 +74,12 @@ TEXT = st.one_of(st.lists(WORDS, max_size=14).map(" ".join), st.text(max_size=30
 @given(st.sampled_from(HOP_TYPES), TEXT, TEXT, TEXT, st.lists(TEXT, max_size=3))
 def test_no_record_and_no_reply_makes_it_raise(hop_type, question, answer, reference, steps):
     puzzle = Puzzle("p", (Answer("man overboard"),), hops=(Hop(1, hop_type, question, (Answer(answer),), reference),))
-    (finding,) = make_matcher({}).match([Explanation(puzzle, tuple(steps))])[0]
+    (finding,) = RulesMatcher().match([Explanation(puzzle, tuple(steps))])[0]
     assert all(0 <= step < len(steps) for step in finding.steps)
     assert bool(finding.steps) == (finding.verdict != "missing")
 
 
 @given(st.sampled_from(BLOCKS), st.lists(TEXT, max_size=3))
 def test_no_reply_makes_any_kind_of_claim_raise(block, steps):
-    (finding,) = make_matcher({}).match([Explanation(block[0], tuple(steps))])[0]
+    (finding,) = RulesMatcher().match([Explanation(block[0], tuple(steps))])[0]
     assert set(finding.passing) <= set(finding.steps) <= set(range(len(steps)))

@@ -1,4 +1,4 @@
-"""The hop metrics through a task, over every built-in pun and over a user's own set."""
+"""The hop metrics through a task: the rules over every built-in pun, and the default over a user's own set."""
 
 import itertools
 import json
@@ -29,7 +29,7 @@ CONVERSES |= {second: first for first, second in CONVERSES.items()}
 
 @pytest.fixture(scope="module")
 def plan():
-    return make_plan("vpun_multihop", Options(prompts=("p1",)))
+    return make_plan("vpun_multihop", Options(prompts=("p1",), metric_args={"hop_matcher": "rules"}))
 
 
 def score(plan, explain):
