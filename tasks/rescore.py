@@ -29,6 +29,9 @@ log = logging.getLogger(__name__)
 
 def options_of_run(data: Mapping[str, Any], given: Options) -> Options:
     """The data, selection and prompt that a summary's `data` records, wherever the user gave none."""
+    for name, kind in {"limit": int | float, "offset": int, "repeats": int}.items():
+        if not isinstance(data.get(name) or 0, kind):
+            raise InputError(f"the saved run's `{name}` is {data[name]!r:.60}, and should be a number")
     return replace(
         given,
         data=given.data or data.get("source"),

@@ -163,3 +163,21 @@ def test_an_export_keeps_within_a_providers_limits(run, tmp_path, monkeypatch):
 def test_what_a_batch_cannot_do_is_refused(run, tmp_path, flags, named):
     status, _, err = run(None, "--export_requests", tmp_path / "job.jsonl", *flags)
     assert (status, list(tmp_path.iterdir())) == (2, []) and named in err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ('"repeats": 2', '"repeats": "N/A"', "`repeats`"),
+        ('"task"', '"tusk"', "job.plan.json"),
+        ("{", "[" * 9999, "plan"),
+    ],
+    ids=["value", "key", "deep"],
+)
+def test_a_damaged_plan_file_is_explained(cli, run, tmp_path, old, new, named):
+    run(None, "--repeats", 2, "--export_requests", tmp_path / "job.jsonl")
+    plan, results = tmp_path / "job.plan.json", tmp_path / "results.jsonl"
+    plan.write_text(plan.read_text().replace(old, new))
+    results.write_text('{"id": "m00001_p1#1", "response": "zebra"}')
+    status, _, err = cli("score", plan, results, "--output_path", tmp_path)
+    assert status == 2 and named in err
