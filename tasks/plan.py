@@ -34,9 +34,10 @@ log = logging.getLogger(__name__)
 
 
 def make_plan(task: str | TaskSpec, options: Options | None = None, *, images: bool = False) -> Plan:
-    """Bind a task to its data. Built-in pictures are drawn only with `images`; scoring needs none."""
+    """Bind a task to its data. Built-in pictures are drawn only with `images`; scoring needs none, but for a judge."""
     options = options or Options()
     spec = find_task(task, options.include_path) if isinstance(task, str) else task
+    images = images or "judge_picture" in options.metric_args
     return Plan(spec, options, open_set(_source(spec, options), images=images))
 
 

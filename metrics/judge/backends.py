@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from punsuite.errors import InputError
 from punsuite.journal import Journal
@@ -28,6 +28,17 @@ CLIENT_SETTINGS = (
     "headers",
     "omit",
 )
+
+
+class Prompt(NamedTuple):
+    text: str
+    picture: Path | None = None
+
+    @property
+    def content(self) -> str | list[dict[str, str]]:
+        if self.picture is None:
+            return self.text
+        return [{"type": "image", "url": str(self.picture)}, {"type": "text", "text": self.text}]
 
 
 class Cache(Journal):
@@ -57,9 +68,9 @@ class ServerBackend:
             raise InputError(f"the judge's settings (each starts with judge_): {error}") from error
         self._client.journal = self.cache = Cache(args.get("judge_cache"), model, self._client.base_url)
 
-    def complete(self, prompts: Sequence[str], max_tokens: int, label: str, opening: str) -> list[Reply]:
+    def complete(self, prompts: Sequence[Prompt], max_tokens: int, label: str, opening: str) -> list[Reply]:
         """`opening` is not sent: few servers let a caller begin the reply."""
-        conversations = [[{"role": "user", "content": prompt}] for prompt in prompts]
+        conversations = [[{"role": "user", "content": prompt.content}] for prompt in prompts]
         return self._client.complete_all(conversations, max_tokens=max_tokens, progress=label)
 
 
@@ -69,12 +80,12 @@ class LocalBackend:
         self._model, self._device = model, args.get("device")
         self.cache = Cache(args.get("judge_cache"), model, _files(Path(model).expanduser()))
 
-    def complete(self, prompts: Sequence[str], max_tokens: int, label: str, opening: str) -> list[Reply]:
+    def complete(self, prompts: Sequence[Prompt], max_tokens: int, label: str, opening: str) -> list[Reply]:
         """Greedy replies that start with `opening`. The model loads only if one is not in the cache."""
-        keys = [digest([prompt, max_tokens, opening], 32) for prompt in prompts]
+        keys = [digest([prompt.text, max_tokens, opening], 32) for prompt in prompts]
         with self.cache:
             replies = {key: reply for key in keys if (reply := self.cache.get(key))}
-            new = [(key, prompt) for key, prompt in zip(keys, prompts, strict=True) if key not in replies]
+            new = [(key, prompt.text) for key, prompt in zip(keys, prompts, strict=True) if key not in replies]
             if new:
                 replies |= self._generate_all(dict(new), max_tokens, label, opening)
         return [replies[key] for key in keys]

@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from punsuite.chat.secrets import public
+from punsuite.chat.values import switch
 from punsuite.errors import InputError
-from punsuite.metrics.judge.backends import CLIENT_SETTINGS, LocalBackend, ServerBackend
+from punsuite.images import check_image
+from punsuite.metrics.judge.backends import CLIENT_SETTINGS, LocalBackend, Prompt, ServerBackend
 from punsuite.metrics.judge.prompting import Case, Prompts
 from punsuite.metrics.judge.verdicts import QUESTIONS, Ruling, read_ruling
 from punsuite.metrics.pretrained import DEVICE_SETTING
@@ -22,12 +24,15 @@ logger = logging.getLogger(__name__)
 # Raise it when the same reply from the judge would be read differently.
 _VERSION = 2
 _MAX_TOKENS = "256"
+# The other questions compare two texts.
+_ABOUT_THE_PICTURE = ("sensible", "punchline", "rubric")
 _SHAPE_VERDICTS = ("judge_reasoning_effort", "judge_thinking_tokens", "judge_extra_body", "judge_omit")
 
 JUDGE_SETTINGS = {
     "judge_model": "the judge: a server's model, a Hugging Face model or a local folder (required)",
     "judge_base_url": "an OpenAI-compatible server; without it the judge runs here with transformers",
     "judge_max_tokens": f"the longest reply from the judge (default: {_MAX_TOKENS})",
+    "judge_picture": "true shows the picture to a judge on a server (default: false)",
     "judge_prompts": "a folder of Jinja files that replace the judge's prompts",
     "judge_cache": "the folder where verdicts are kept, or none (default: judge/ in punsuite's cache)",
     **{f"judge_{name}": f"as vpun_api's {name}" for name in CLIENT_SETTINGS},
@@ -61,27 +66,31 @@ class Judge:
         self._max_tokens = int(max_tokens)
         self._prompts = Prompts(args.get("judge_prompts"))
         is_served, is_real = bool(args.get("judge_base_url")), _REHEARSED.get() is None
+        self._shows_picture = switch("judge_picture", args.get("judge_picture") or "false")
+        if self._shows_picture and not is_served:
+            raise InputError("a local judge reads text only; for judge_picture, serve it and give --judge_base_url")
         self._backend = ServerBackend(model, args, needs_key=is_real) if is_served else LocalBackend(model, args)
         self.identity: Mapping[str, object] = {
             "judge": model,
             "judge_version": _VERSION,
             "judge_prompts": digest(self._prompts.sources),
             "judge_max_tokens": self._max_tokens,
+            **({"judge_picture": True} if self._shows_picture else {}),
             **{key: public(key, args[key]) for key in _SHAPE_VERDICTS if args.get(key)},
         }
 
     def ask(self, question: str, cases: Sequence[Case]) -> list[Ruling]:
         """A ruling on each case. `question` is answer, sensible, punchline, hop or rubric."""
-        prompts = [self._prompts.render(question, case) for case in cases]
+        prompts = [self._prompt(question, case) for case in cases]
         if (rehearsed := _REHEARSED.get()) is not None:
-            rehearsed += [(prompt, self._max_tokens) for prompt in prompts]
+            rehearsed += [(prompt.text, self._max_tokens) for prompt in prompts]
             return [read_ruling(question, Reply(None, error="not asked"))] * len(prompts)
         distinct = dict(zip(prompts, cases, strict=True))
         rulings, unreadable = self._round(question, {prompt: prompt for prompt in distinct}, last=False)
-        again = {
-            prompt: f"{prompt}\n{self._prompts.render('reminder', distinct[prompt], question=question)}"
-            for prompt in unreadable
+        reminders = {
+            prompt: self._prompts.render("reminder", distinct[prompt], question=question) for prompt in unreadable
         }
+        again = {prompt: prompt._replace(text=f"{prompt.text}\n{text}") for prompt, text in reminders.items()}
         rulings |= self._round(question, again, last=True)[0]
         found = [rulings[prompt] for prompt in prompts]
         if reasons := [ruling.text for ruling in found if ruling.values is None]:
@@ -96,7 +105,18 @@ class Judge:
         rulings = iter(self.ask("hop", [Case(puzzle, text, hop) for puzzle, hop, text in cases if text.strip()]))
         return [(next(rulings).values or {}).get("verdict") if text.strip() else "missing" for _, _, text in cases]
 
-    def _round(self, question: str, prompts: Mapping[str, str], *, last: bool) -> tuple[dict[str, Ruling], list[str]]:
+    def _prompt(self, question: str, case: Case) -> Prompt:
+        if not (self._shows_picture and question in _ABOUT_THE_PICTURE):
+            return Prompt(self._prompts.render(question, case))
+        picture = case.puzzle.image
+        if picture is None or not picture.is_file():
+            raise InputError(f"puzzle {case.puzzle.id} has no image file; supply it, or leave out judge_picture")
+        check_image(picture)
+        return Prompt(self._prompts.render(question, case._replace(sees_picture=True)), picture)
+
+    def _round(
+        self, question: str, prompts: Mapping[Prompt, Prompt], *, last: bool
+    ) -> tuple[dict[Prompt, Ruling], list[Prompt]]:
         """The rulings under the keys of `prompts`, and the keys whose reply came but could not be read."""
         if not prompts:
             return {}, []

@@ -27,6 +27,7 @@ class Case(NamedTuple):
     hop: Hop | None = None
     accepted: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    sees_picture: bool = False
 
 
 def quoted(text: str) -> str:

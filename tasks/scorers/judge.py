@@ -19,7 +19,7 @@ _METRICS = {
 }
 _DEFAULT = "answer+sensible+punchline"
 _NOT_APPLICABLE = {
-    "answer": "a choice among options needs no judge",
+    "answer": "a choice among options needs no judge, and a puzzle with no answer has none to judge",
     "hops": "no item asks for the explanation of a puzzle with hops (`test_queries`)",
 }
 
@@ -35,7 +35,7 @@ def whole_reply(attempt: Attempt) -> Case:
 
 def _applies(question: str, item: Item) -> bool:
     if question == "answer":
-        return not item.options
+        return bool(item.accepted) and not item.options
     return item.hop is None and (question != "hops" or bool(item.puzzle.hops))
 
 

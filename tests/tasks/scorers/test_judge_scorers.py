@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
@@ -10,6 +11,7 @@ from punsuite.run_folder import read_samples, read_summary
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers.judge import JudgeScorer
 from punsuite.tasks.scorers.rubric import RubricScorer
+from tests.support.benchmark_sources import write_image
 from tests.support.mock_server import DROP, HANG, MockServer, completion, error
 from tests.support.scoring import BARE_PUZZLE, HOPS, PUZZLE, attempt, scored
 
@@ -217,3 +219,36 @@ def test_a_real_local_judge(tmp_path, monkeypatch):
     assert (overlong.values, "8192 tokens" in overlong.text) == (None, True)
     monkeypatch.delattr(backends, "load")
     assert make_judge(local).ask("answer", cases) == rulings
+
+
+def test_a_judge_can_be_shown_the_picture(server, tmp_path):
+    pictured = [replace(PUZZLE, id=name, image=tmp_path / f"{name}.png") for name in ("one", "two")]
+    for puzzle in pictured:
+        write_image(puzzle.image)
+    judged(server, *(attempt(puzzle=puzzle) for puzzle in pictured), judge_picture="true")
+    shown = [call for call in server.calls if call.images]
+    assert len(shown) == 4 and len({call.images[0] for call in shown}) == 2 and len(server.calls) == 5
+    assert not any("cannot see" in call.text for call in shown)
+    assert make_judge(settings(server, judge_picture="true")).identity != make_judge(settings(server)).identity
+
+
+def test_saved_replies_are_judged_with_the_built_in_pictures(server, tmp_path, cli):
+    (tmp_path / "replies.csv").write_text("id,response\nm00001_p1,The letters are jumbled. Answer: scrambled eggs\n")
+    judge = ("--metrics", "judge", "--metric_args", f"judge_model=m,judge_base_url={server.url},judge_picture=true")
+    flags = ("--task", "vpun_explain", "--limit", 1, "--prompts", "p1", "--output_path", tmp_path / "runs")
+    with mock.patch("punsuite.data_builders.builtin.Pictures.ensure", lambda self, ids: self.store(self.puns()[0])):
+        assert cli("score", tmp_path / "replies.csv", *flags, *judge)[0] == 0
+    assert sum(bool(call.images) for call in server.calls) == 2
+
+
+def test_a_picture_that_cannot_be_shown_is_refused(server):
+    with pytest.raises(InputError, match="m1 has no image file"):
+        judged(server, judge_picture="true")
+    with pytest.raises(InputError, match="reads text only"):
+        make_judge({"judge_model": "local", "judge_picture": "true"})
+
+
+def test_a_cartoon_with_no_answer_is_judged_by_its_explanation(server):
+    [sample] = judged(server, attempt(answer=None, puzzle=replace(PUZZLE, answers=())))
+    assert {name for name in sample.scores if "judge" in name} == {"judge_sensible", "judge_punchline"}
+    assert all("no short answer" in call.text and "Accepted" not in call.text for call in server.calls)
