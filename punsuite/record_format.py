@@ -90,8 +90,12 @@ def needs_no_answer(record: Mapping[str, Any]) -> bool:
 
 
 def write_puzzles(path: Path, puzzles: Iterable[Puzzle]) -> None:
-    """Store puzzles with image paths relative to `path`. Every record is complete, so any line can be used alone."""
-    base = Path(path).absolute().parent
+    """Store puzzles with image paths relative to `path`."""
+    write_jsonl(Path(path), complete_records(puzzles, Path(path).absolute().parent))
+
+
+def complete_records(puzzles: Iterable[Puzzle], base: Path) -> list[dict[str, Any]]:
+    """The records for a file in the folder `base`. None inherits, so any line can be used alone."""
     firsts: dict[str, dict[str, Any]] = {}
     records = []
     for puzzle in puzzles:
@@ -100,7 +104,7 @@ def write_puzzles(path: Path, puzzles: Iterable[Puzzle]) -> None:
         # An empty value keeps a variant from inheriting what it does not have.
         blanks = {key: type(first[key])() for key in PUZZLE_FIELDS if key in first and key not in record}
         records.append({**record, **blanks})
-    write_jsonl(Path(path), records)
+    return records
 
 
 def puzzle_record(puzzle: Puzzle, base: Path) -> dict[str, Any]:

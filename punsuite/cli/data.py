@@ -1,4 +1,4 @@
-"""Import, export, build, validate or show puzzle sets."""
+"""Import, export, build, draft, validate or show puzzle sets."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ _ACTIONS = {
     "import": "convert a published benchmark to puzzles.jsonl",
     "export": "write the built-in set as puzzles.jsonl with its images",
     "build": "draw the built-in puns, or puns of your own",
+    "draft": "have a model draft captions, hops and explanations for a set",
     "validate": "check a set for duplicates, missing images, broken hops and leaks",
     "show": "draw contact sheets of a set",
 }

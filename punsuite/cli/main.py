@@ -28,7 +28,7 @@ COMMANDS = {
     "agreement": "measure how far two raters or scorers agree",
     "audit": "check a grader against labelled replies",
     "retrieve": "rank answers for each image with a CLIP-like model",
-    "data": "import, export, build, validate or show puzzle sets",
+    "data": "import, export, build, draft, validate or show puzzle sets",
     "annotate": "label images, rate replies or solve puzzles in a browser",
     "tasks": "list the tasks, or print their folder for --include_path",
 }

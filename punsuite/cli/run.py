@@ -17,12 +17,13 @@ from pathlib import Path
 
 from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.estimates import estimate_table
+from punsuite.cli.model_arguments import add_model_arguments, choice_from
 from punsuite.cli.output import finish
 from punsuite.errors import InputError
 from punsuite.harness.batches import export_requests
 from punsuite.harness.budget import CostLimit
 from punsuite.harness.dry_run import estimate, rehearse
-from punsuite.harness.model_choice import ModelChoice, typed_pairs
+from punsuite.harness.model_choice import ModelChoice
 from punsuite.harness.preflight import check_output, prepare
 from punsuite.harness.runner import evaluate
 from punsuite.tasks.options import split_list
@@ -33,16 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tasks", default="vpun", metavar="A,B", help="tasks or groups (default: the group vpun)")
     parser.add_argument("--output_path", type=Path, metavar="DIR", help="where runs are stored")
     parser.add_argument("--log_samples", action="store_true", help="as in lmms-eval; samples are always stored")
-    model = parser.add_argument_group("model")
-    model.add_argument("--model", default="vpun_hf", help="vpun_hf (default), vpun_api or another lmms-eval back end")
-    model.add_argument("--model_args", metavar="K=V,...", help="such as pretrained=NAME, or model=NAME,base_url=URL")
-    model.add_argument("--gen_kwargs", metavar="K=V,...", help="generation settings, such as max_new_tokens=4096")
-    model.add_argument("--batch_size", metavar="N", help="requests in a batch (default: the back end's choice)")
-    model.add_argument("--device", help="cpu, cuda, cuda:1 or mps (default: the best present)")
-    model.add_argument("--seed", type=int, default=ModelChoice.seed, help="for sampling (default: %(default)s)")
-    model.add_argument("--name", help="the model's name in tables (default: from --model_args)")
-    model.add_argument("--family", help="the model's family, for breakdowns")
-    model.add_argument("--size", help="the model's size, such as 7B")
+    add_model_arguments(parser)
     money = parser.add_argument_group("cost and batches")
     way = money.add_mutually_exclusive_group()
     way.add_argument("--dry_run", action="store_true", help="estimate requests, tokens and price, and send nothing")
@@ -53,19 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not 0 <= args.seed < 2**32:
-        raise InputError(f"--seed must be a whole number from 0 to {2**32 - 1}")
-    choice = ModelChoice(
-        backend=args.model,
-        args=typed_pairs(args.model_args, "--model_args"),
-        name=args.name,
-        family=args.family,
-        size=args.size,
-        batch_size=args.batch_size,
-        device=args.device,
-        gen_kwargs=typed_pairs(args.gen_kwargs, "--gen_kwargs"),
-        seed=args.seed,
-    )
+    choice = choice_from(args)
     limit = None if args.max_cost is None else CostLimit(args.max_cost)
     if limit and args.export_requests:
         raise InputError("--max_cost cannot stop a batch job; --dry_run estimates its price")

@@ -21,6 +21,7 @@ from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.output import finish
 from punsuite.cli.saved_runs import SavedRun, find_saved_runs
 from punsuite.errors import InputError
+from punsuite.files.puzzles import split_columns
 from punsuite.files.replies import Columns, SavedReply, read_replies, report_damage
 from punsuite.files.rows import listed
 from punsuite.prices import Pricing
@@ -77,7 +78,7 @@ def _score(saved: SavedRun, args: argparse.Namespace) -> Iterator[Summary]:
     task = args.task or saved.task
     if task is None:
         raise InputError(f"{saved.paths[0]} does not say which task was asked; give --task, such as vpun_answer")
-    source = saved.data.get("source", "")
+    source = split_columns(saved.data.get("source", ""))[0]
     if not args.data and Path(source).is_absolute() and not Path(source.partition("#")[0]).exists():
         raise InputError(f"the run's puzzle set is no longer at {source}; say where it is with --data")
     plan = make_plan(task, options_of_run(saved.data, options_from(args)))
