@@ -33,7 +33,8 @@ def diagnose(runs: Mapping[str, Sequence[Sample]]) -> dict[str, Any]:
     answers = [sample for sample in runs[task] if "accuracy" in sample.scores]
     solved = [sample for sample in answers if sample.scores["accuracy"] == 1]
     probes, twins = _by_draw(runs.get(PROBES, ())), _by_draw(runs.get(TWINS, ()))
-    paired, guesses = [], {}
+    paired = []
+    guesses: dict[str, float] = {}
     for draw, drawn in _by_draw(answers).items():
         paired += _with_first_failures(drawn, probes.get(draw) or probes.get(1, []))
         partners = {twin.question_id: twin for twin in twins.get(draw) or twins.get(1, []) if twin.scores}

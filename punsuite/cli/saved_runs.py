@@ -119,8 +119,8 @@ def _exported_run(plan_file: Path) -> SavedRun:
         record = json.loads(plan_file.read_bytes())
         if record["format_version"] != FORMAT_VERSION:
             raise ValueError("its format version is not one that this release reads; upgrade punsuite")
-        texts = {name: record[name] + "" for name in ("model", "task", "signature")}
-        return SavedRun((), **texts, **{name: {**record[name]} for name in ("data", "model_info", "run")})
+        model, task, signature = (str(record[name]) for name in ("model", "task", "signature"))
+        return SavedRun((), model, task, signature, {**record["data"]}, {**record["model_info"]}, {**record["run"]})
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{plan_file} is not a readable plan file ({error!r}); export the requests again") from error
 

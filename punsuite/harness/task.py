@@ -5,12 +5,9 @@ from __future__ import annotations
 import functools
 import itertools
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from statistics import fmean
 from typing import Any
-from urllib.parse import quote
 
 import datasets
 from lmms_eval import evaluator
@@ -19,14 +16,13 @@ from lmms_eval.api.task import ConfigurableTask
 from lmms_eval.evaluator_utils import get_sample_size
 from lmms_eval.utils import simple_parse_args_string
 
-from punsuite.chat.secrets import BLANK, secrets_in
+from punsuite.chat.secrets import holds_secret, public
+from punsuite.harness.lmms_scores import aggregations, scores_of
 from punsuite.harness.patches import patch
 from punsuite.harness.plugin import set_request_form
 from punsuite.harness.ranks import gather
 from punsuite.harness.requests import SPLIT, Question, documents, reply_of
 from punsuite.harness.settings import warn_if_greedy, with_gen_kwargs
-from punsuite.metrics.calibration import Forecast, calibration_error
-from punsuite.metrics.detection import F1, RECALLS, f1_terms
 from punsuite.reply import ReplyText
 from punsuite.results import LOWER_IS_BETTER, Sample
 from punsuite.storage import without_surrogates
@@ -36,7 +32,6 @@ from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.spec import TaskSpec
-from punsuite.tasks.summary import forecasts, paired_differences
 
 _MOST_ROUNDS = 1000
 
@@ -54,7 +49,7 @@ class PunTask(ConfigurableTask):
         self.plan, self.chat = plan, chat
         # The draws of each question, on every rank.
         self._samples: dict[str, list[Sample]] = {}
-        self._metrics: list[str] = []
+        self._metrics: dict[str, Callable[..., float | None]] = {}
         # Filled in once the items are chosen. lmms-eval has dumped the config by then, but keeps this very object.
         self.heading: dict[str, Any] = {}
         spec = plan.spec
@@ -156,35 +151,13 @@ class PunTask(ConfigurableTask):
         for sample, request in zip(samples, asked, strict=True):
             request.resps = [without_surrogates(str(response or "")) for response in request.resps]
             request.filtered_resps["none"] = without_surrogates(sample.answer or "")
-        self._samples = {}
-        for sample in itertools.chain(*gather(samples)):
+        samples, self._samples = list(itertools.chain(*gather(samples))), {}
+        for sample in samples:
             self._samples.setdefault(sample.question_id, []).append(sample)
-        names = {name for draws in self._samples.values() for sample in draws for name in sample.scores}
-        if names.issuperset(RECALLS):
-            names.add(F1)
-        if "brier" in names:
-            names.add("calibration_error")
-        self._metrics = sorted({"coverage", *self.plan.spec.contrasts, *names})
+        self._metrics = aggregations(samples, self.plan.spec.contrasts)
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
-        return self._scores(self._samples[doc["id"]])
-
-    def _scores(self, draws: Sequence[Sample]) -> dict[str, Any]:
-        values: dict[str, list[float]] = {}
-        for sample in draws:
-            for name, value in {**sample.scores, "coverage": float(sample.scored)}.items():
-                values.setdefault(name, []).append(value)
-            if F1 in self._metrics and (terms := f1_terms(sample.scores)):
-                values.setdefault(F1, []).extend(terms)
-        subject = draws[0].subject
-        scores = {name: {"score": fmean(each), "n": len(each), "subject": subject} for name, each in values.items()}
-        for name, (plus, minus) in self.plan.spec.contrasts.items():
-            sides = {side: fmean(values[key]) for side, key in (("plus", plus), ("minus", minus)) if key in values}
-            if sides:
-                scores[name] = {**sides, "subject": subject}
-        if stated := forecasts(draws):
-            scores["calibration_error"] = {"forecasts": stated, "subject": subject}
-        return scores
+        return scores_of(self._samples[doc["id"]], self.plan.spec.contrasts, self._metrics)
 
     def log_rows(self, row: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         """A row for each draw, with the whole sample. A lone surrogate would cost the rest of the log."""
@@ -192,15 +165,14 @@ class PunTask(ConfigurableTask):
             yield {
                 **{key: value for key, value in row.items() if key not in self._metrics},
                 **{key: row[key][at : at + 1] for key in ("resps", "filtered_resps", "token_counts")},
-                **self._scores([sample]),
+                **scores_of([sample], self.plan.spec.contrasts, self._metrics),
                 "id": sample.id,
                 "status": sample.status,
                 "punsuite": json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False))),
             }
 
     def aggregation(self) -> Mapping[str, Callable[..., float | None]]:
-        not_means = {**dict.fromkeys(self.plan.spec.contrasts, _contrast), "calibration_error": _calibration_error}
-        return {name: not_means.get(name, _mean) for name in self._metrics}
+        return self._metrics
 
     def higher_is_better(self) -> dict[str, bool]:
         against = (*LOWER_IS_BETTER, *self.heading.get("lower_is_better", ()))
@@ -225,9 +197,8 @@ def _redact_model_args(stock: Any, value: Any) -> Any:
     """lmms-eval blanks a secret by its argument's name, and so misses a password in an address."""
     if isinstance(value, dict) and isinstance(text := value.get("model_args"), str):
         pairs = simple_parse_args_string(text).items()
-        for secret in (secret for name, given in pairs for secret in secrets_in(name.strip(), given)):
-            text = re.sub(rf"(?<!\w)({re.escape(secret)}|{re.escape(quote(secret, safe=''))})(?!\w)", BLANK, text)
-        value = {**value, "model_args": text}
+        if any(holds_secret(name, given) for name, given in pairs):
+            value = {**value, "model_args": ",".join(f"{name}={public(name, given)}" for name, given in pairs)}
     return stock(value)
 
 
@@ -238,17 +209,3 @@ def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str
         question = replace(question, round=following)
         return question.images(), question.text(), False, None, None
     return None, None, True, [ReplyText.of(pack(replies))], None
-
-
-def _mean(values: Sequence[Mapping[str, Any]]) -> float:
-    return sum(value["score"] * value["n"] for value in values) / sum(value["n"] for value in values)
-
-
-def _calibration_error(values: Sequence[Mapping[str, Any]]) -> float:
-    return calibration_error([Forecast(*each) for value in values for each in value["forecasts"]]).value
-
-
-def _contrast(values: Sequence[Mapping[str, Any]]) -> float | None:
-    plus, minus = ([(each["subject"], each[side]) for each in values if side in each] for side in ("plus", "minus"))
-    differences = paired_differences(plus, minus)
-    return sum(difference for _, difference in differences) / len(differences) if differences else None
