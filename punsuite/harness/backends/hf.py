@@ -20,7 +20,7 @@ from punsuite.harness.backends.local.checkpoint import Checkpoint
 from punsuite.harness.backends.local.draft import Job, check_settings
 from punsuite.harness.backends.local.engine import Engine
 from punsuite.harness.backends.local.prompts import Prompter, thinking_switch
-from punsuite.harness.backends.local.versions import FAMILIES
+from punsuite.harness.backends.local.versions import FAMILIES, installed
 from punsuite.journal import Journal
 from punsuite.metrics.pretrained import dtype_argument
 from punsuite.reply import Reply
@@ -79,6 +79,8 @@ class HfModel(Backend):
         self._max_pixels = None if max_pixels is None else whole_number("max_pixels", max_pixels, least=1)
         if self._max_pixels and "qwen" not in self._checkpoint.model_type:
             raise InputError(f"max_pixels is for Qwen-VL models, and {pretrained} is not one.")
+        if self._max_pixels and installed() < (5,):
+            raise InputError("max_pixels needs transformers 5. Set it in the checkpoint's preprocessor_config.json.")
         self._room = None if thinking_tokens is None else whole_number("thinking_tokens", thinking_tokens)
         self._thinking = None if enable_thinking is None else switch("enable_thinking", enable_thinking)
         self._template_options = {}
@@ -170,12 +172,14 @@ class HfModel(Backend):
     def _image_options(self, processor: Any) -> dict[str, Any]:
         if self._max_pixels:
             # Qwen-VL's "edges" are the fewest and the most pixels.
-            size = processor.image_processor.size
-            if "shortest_edge" not in size:
-                raise InputError("max_pixels needs a later release of transformers, such as 4.57.")
-            fewest = min(self._max_pixels, size["shortest_edge"])
+            fewest = min(self._max_pixels, processor.image_processor.size["shortest_edge"])
             return {"size": {"shortest_edge": fewest, "longest_edge": self._max_pixels}}
-        return {} if self._splitting is None else {_SPLITTING_OPTIONS[self._checkpoint.model_type]: self._splitting}
+        if self._splitting is None:
+            return {}
+        option = _SPLITTING_OPTIONS[self._checkpoint.model_type]
+        # Some processors of transformers 4 ignore the argument, and others the attribute.
+        setattr(processor.image_processor, option, self._splitting)
+        return {option: self._splitting}
 
     def _load(self) -> Engine:
         if self._engine is None:

@@ -6,7 +6,7 @@ import copy
 import functools
 import hashlib
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
 import torch
@@ -32,10 +32,12 @@ def remember_calls(owner: Any, method: str, *, budget: int = 0) -> None:
             while sum(size for _, size, _ in results.values()) > budget:
                 results.popitem(last=False)
             result = original(*args, **kwargs)
-            if budget and isinstance(result, Mapping):
-                kind: Any = type(result)
-                result = kind(**{name: value for name, value in result.items() if name not in _WORKINGS})
-            size = 1 + sum(leaf.nbytes for leaf in _leaves(result) if isinstance(leaf, torch.Tensor))
+            if budget and isinstance(result, MutableMapping):
+                for name in result.keys() & _WORKINGS:
+                    result[name] = None
+            # Early releases of transformers 5 put the encoding in an attribute that is not among the items.
+            held = {id(leaf): leaf for leaf in _leaves([result, getattr(result, "__dict__", None)])}
+            size = 1 + sum(leaf.nbytes for leaf in held.values() if isinstance(leaf, torch.Tensor))
             # Objects that are known by their id are kept alive, so that no other can take it.
             results[key] = result, size, [leaf for leaf in leaves if not isinstance(leaf, torch.Tensor)]
         results.move_to_end(key)
