@@ -92,6 +92,7 @@ def _llava(hf, name="Llava", images="CLIP", **grid):
         vision_config=hf.CLIPVisionConfig(**_VISION),
         text_config=hf.LlamaConfig(**_text(tokenizer)),
         image_token_index=tokenizer.convert_tokens_to_ids("<image>"),
+        image_seq_length=16,
         **grid,
     )
     return config, processor
