@@ -27,7 +27,7 @@ _OUT_OF_MEMORY = "out of memory"
 class Engine:
     def __init__(self, model: Any, prompter: Prompter, batch_size: int, *, share_prefix: bool) -> None:
         self.model, self._prompter, self.batch_size = model, prompter, batch_size
-        self._decoder = own_decoder() if share_prefix else None
+        self._decoder: Any = own_decoder() if share_prefix else None
         self.shares_prefix = self._decoder is not None and self._decoder.can_share(model)
         self._wanted_batch_size = batch_size
         self._ever_answered = False

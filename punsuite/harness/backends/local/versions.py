@@ -45,7 +45,7 @@ def auto_class() -> tuple[Any, Any]:
         )
     if hasattr(transformers, "AutoModelForImageTextToText"):
         return transformers.AutoModelForImageTextToText, modeling_auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES
-    return modeling_auto.AutoModelForVision2Seq, modeling_auto.MODEL_FOR_VISION_2_SEQ_MAPPING_NAMES  # type: ignore[attr-defined]
+    return modeling_auto.AutoModelForVision2Seq, modeling_auto.MODEL_FOR_VISION_2_SEQ_MAPPING_NAMES
 
 
 def own_decoder() -> Any:
