@@ -27,6 +27,8 @@ _SPELLINGS = {
 }
 # Tables have one name for each step. Stored metrics and tags keep the names that scripts know.
 STEP_NAMES = {
+    "text": "text recognition",
+    "object": "object recognition",
     "multihop": "combining",
     "none": "no hints",
     "shown": "recognition",
@@ -128,7 +130,9 @@ def metric_grid(task: TaskBoard, prefix: str, title: str) -> Grid | None:
     """The metrics whose names start with `prefix`, as columns."""
     found = {
         row: {
-            name.removeprefix(prefix): figure for name, figure in row.summary.metrics.items() if name.startswith(prefix)
+            name.removeprefix(prefix): figure
+            for name, figure in row.summary.metrics.items()
+            if name.startswith(prefix) and name != "accuracy_lenient"
         }
         for row in task.comparable
     }

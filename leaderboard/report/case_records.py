@@ -71,6 +71,7 @@ def reply_record(sample: Sample, summary: Summary, pattern: str | None, shown: S
         "error": _shortened(sample.error),
         "outcome": sample.outcome,
         "pattern": pattern,
+        "unscored": _shortened("; ".join(f"no {name}: {why}" for name, why in sample.unscored.items())),
         "hops": hops,
         "judge": _shortened("\n\n".join(f"{name}: {sample.details[name]}" for name in shown if name in sample.details)),
         "confidence": sample.details.get("confidence"),

@@ -79,7 +79,7 @@ class CaseBook:
             reply = reply_record(sample, summary, patterns.get(sample.id), shown)
             replies.append({"item": number, **reply, **own_prompt(sample, group.items[number])})
         self._blocks.append(_block(f"run-{len(self._blocks)}", replies))
-        group.runs.append((place, {"label": row.label, "name": _name(row), "block": self._blocks[-1].name}))
+        group.runs.append((place, {"label": row.label, "caveats": _caveats(row), "block": self._blocks[-1].name}))
 
     def _item_number(self, group: _Group, summary: Summary, sample: Sample) -> int:
         key = sample.question_id, gold_phrase(sample)
@@ -101,10 +101,9 @@ class CaseBook:
         ]
 
 
-def _name(row: Entry) -> str:
-    origin = other_prompt(row.summary)
-    flags = [*row.flags, *([origin] if origin else [] if row.comparable else ["another signature"])]
-    return f"{row.label} ({', '.join(flags)})" if flags else row.label
+def _caveats(row: Entry) -> str:
+    apart = other_prompt(row.summary) or (None if row.comparable else "another signature")
+    return ", ".join(filter(None, [*row.flags, apart]))
 
 
 def _notice(summary: Summary) -> str | None:

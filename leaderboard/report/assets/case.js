@@ -51,9 +51,10 @@ function replyView(reply, { group, steps }) {
   const scores = Object.entries(reply.scores ?? {}).map(([name, value]) => `${name} ${value}`);
   const confidence = reply.confidence !== undefined && `confidence ${Math.round(100 * reply.confidence)}%`;
   const result = reply.status === "ok" ? reply.pattern : reply.status;
-  const facts = [reply.draw && `draw ${reply.draw}`, confidence, reply.outcome, result, ...scores];
+  const facts = [reply.draw && `draw ${reply.draw}`, confidence, reply.outcome, result, ...scores, reply.unscored];
   const verdict = badge(reply.verdict, group.verdicts[reply.verdict]);
-  const head = element("header", "", written("strong", "", reply.run.name), verdict, written("span", "answer", reply.answer));
+  const caveats = reply.run.caveats && element("span", "caveats", reply.run.caveats);
+  const head = element("header", "", written("strong", "", reply.run.label), caveats, verdict, written("span", "answer", reply.answer));
   head.append(element("span", "note", facts.filter(Boolean).join(" · ")));
   const hops = (reply.hops ?? []).map(([id, category, found, evidence]) =>
     element("div", "hop", element("span", "note", `${id}. ${category}`), badge(found), written("span", "", evidence ?? "") || element("span")));
@@ -110,7 +111,7 @@ function repliesView(replies, context) {
 function sideBySide(replies, context) {
   return element("div", "side-by-side", ...context.chosen.map((run) => {
     const own = replies.filter((reply) => reply.run === run);
-    const absent = () => element("div", "", written("strong", "", run.name), element("p", "note", "It was not asked this item."));
+    const absent = () => element("div", "", written("strong", "", run.label), element("p", "note", "It was not asked this item."));
     return own.length ? repliesView(own, context) : absent();
   }));
 }
