@@ -68,7 +68,8 @@ def _find(puzzles: dict[str, Puzzle], sample: Sample) -> Puzzle | None:
     puzzle = next((puzzles[key] for key in keys if key in puzzles), None)
     if puzzle is None or sample.gold is None or (puzzle.options and len(sample.gold) == 1):
         return puzzle
-    if "is_pun" in sample.tags:
+    is_detection = "is_pun" in sample.tags and sample.gold in ("yes", "no") and "hop_id" not in sample.tags
+    if is_detection:
         return puzzle if puzzle.is_pun == (sample.gold == "yes") else None
     golds = [*puzzle.accepted, *(form for hop in puzzle.hops for form in hop.accepted)]
     return puzzle if sample.gold in (*golds, ", ".join(puzzle.skills), str(puzzle.extra.get("category"))) else None
