@@ -28,6 +28,7 @@ from punsuite.reply import Reply, facts_of
 log = logging.getLogger(__name__)
 
 _OPENAI_REASONER = re.compile(r"(^|/)(o\d|gpt-[5-9])\b")
+_MOST_READY = 32
 _OVER_BUDGET = Reply(None, error="not asked, as the token budget is spent")
 
 
@@ -185,8 +186,8 @@ class ChatClient:
         return wire_messages(turns, lambda picture: {"url": urls[picture.digest], **self._detail})
 
     async def _answer(self, requests: Sequence[Request], tally: Tally, budget: Budget) -> None:
-        # The queue holds one round of requests, made ready while the round before is in flight.
-        queue: asyncio.Queue[Any] = asyncio.Queue(self._limits.num_concurrent)
+        # The queue holds requests that are made ready while others are in flight. Each holds its pictures in memory.
+        queue: asyncio.Queue[Any] = asyncio.Queue(min(self._limits.num_concurrent, _MOST_READY))
         workers = min(self._limits.num_concurrent, len(requests))
         with DataUrls() as urls:
             async with self._transport.connected():
