@@ -6,8 +6,10 @@ import shutil
 
 import pytest
 
+from punsuite.leaderboard.citations import published_figures
 from punsuite.leaderboard.runs import find_runs
 from punsuite.tasks.shown_options import misquoted, options_in_prompt
+from tests.conftest import ROOT
 from tests.support.benchmark_sources import CHOICES, make_source
 
 QUESTION = "Which word/phrase is conveyed in this image from the following options (either A, B, C, or D)?"
@@ -211,10 +213,11 @@ def test_a_quote_is_matched_by_its_longest_option():
 
 
 def test_the_real_rebus_baselines_are_near_the_published_figures(cli, shared_data, tmp_path):
-    from punsuite.leaderboard.citations import published_figures
-
     found = accuracies(baselines(cli, "rebus", shared_data / "rebus", tmp_path / "runs")[0])
     published = {model: figures["accuracy"] for model, figures in published_figures("vpun_rebus").items()}
+    table = [line.split("|")[1:4] for line in cli("leaderboard", tmp_path / "runs")[1].splitlines()[4:10]]
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [row for row in table if f"| {' | '.join(cell.strip() for cell in row)} |" not in readme] == []
     assert len(found) == 17 and found == pytest.approx({**published, "human": 0.769}, abs=0.025)
 
 
