@@ -51,7 +51,7 @@ def check_set(puzzles: PuzzleSet, *, images: bool = True) -> list[Fault]:
     prompts: dict[str | None, set[str]] = defaultdict(set)
     for puzzle in everything:
         prompts[puzzle.prompt].add(answer_key(puzzle.answer))
-    faults = [*_duplicate_ids(everything), *_duplicate_answers(everything)]
+    faults = [*_duplicate_ids(everything), *_duplicate_answers(everything), *_unanswered(everything)]
     for puzzle in everything:
         faults += _leaks(puzzle, is_general_prompt=len(prompts[puzzle.prompt]) > 1)
         faults += _hop_order(puzzle)
@@ -87,6 +87,13 @@ def _duplicate_answers(puzzles: Sequence[Puzzle]) -> Iterator[Fault]:
     groups = {tuple(group): next(iter(group.values())) for group in reversed(owners.values()) if len(group) > 1}
     for subjects, form in reversed(groups.items()):
         yield Fault("warning", "duplicate answer", f"{_names(subjects)} accept '{form}'")
+
+
+def _unanswered(puzzles: Sequence[Puzzle]) -> Iterator[Fault]:
+    """Among puzzles that have an answer, one that has none may be a slip."""
+    lacking = dict.fromkeys(puzzle.subject for puzzle in puzzles if puzzle.is_pun and not puzzle.answers)
+    if lacking and any(puzzle.answers for puzzle in puzzles):
+        yield Fault("warning", "answer", f"{_names(lacking)}: there is no answer, so only the explanation is scored")
 
 
 def _packed_answers(puzzle: Puzzle) -> Iterator[Fault]:

@@ -39,7 +39,8 @@ def _puzzle(name: str, image: Path, record: Mapping[str, Any]) -> Puzzle:
     if kind not in ("pun", "non-pun"):
         raise RecordError(f"'meme_type' should be pun or non-pun, not {kind!r}")
     explanation = (text_of(record, "meme_explanation"),)
-    extra = {"language": "zh", "shown_text": shown, "sentiment": as_text(record.get("meme_sentiment"))}
+    sentiment = as_text(record.get("meme_sentiment"))
+    extra: dict[str, Any] = {"language": "zh", "shown_text": shown, "sentiment": sentiment}
     if kind == "non-pun":
         look_alike = name.partition(".")[2].replace("_", " ")
         return Puzzle(name, (), image, references=explanation, extra={**extra, "is_pun": False, "kind": look_alike})

@@ -14,7 +14,6 @@ from punsuite.data_builders.importers.benchmark import (
     NO_LICENCE,
     Benchmark,
     Reading,
-    RecordError,
     answer_with_aliases,
     table_rows,
     text_of,
@@ -94,10 +93,8 @@ def _traits(row: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _flag(row: Mapping[str, str], column: str) -> str:
-    cell = _whole(row[column]).lower()
-    if cell and cell not in _FLAGS:
-        raise RecordError(f"'{column}' should be 0 or 1, not {row[column]!r}")
-    return _FLAGS.get(cell, "")
+    """An unclear flag costs the puzzle its place in a breakdown, and no more."""
+    return _FLAGS.get(_whole(row[column]).lower(), "")
 
 
 def _whole(cell: str) -> str:

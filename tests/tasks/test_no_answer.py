@@ -74,7 +74,8 @@ def test_every_style_runs_or_says_why_not(task, data):
 
 def test_such_records_are_valid_and_are_written_as_they_were_read(data, tmp_path, cli):
     path = data(CARTOON, PUN, PLAIN, {"subject_id": "cartoon_p2", "prompt": "Why is it funny?"})
-    assert cli("data", "validate", path)[0] == 0
+    status, out, _ = cli("data", "validate", path)
+    assert status == 0 and "warning: answer: cartoon: there is no answer" in out
     puzzles = load_puzzles(path).puzzles
     write_puzzles(tmp_path / "copy.jsonl", puzzles)
     assert load_puzzles(tmp_path / "copy.jsonl").puzzles == puzzles and puzzles[-1].references == (JOKE,)

@@ -19,14 +19,14 @@ FOLDER = Path(__file__).parent
 SUBSET = "hops"
 
 
-def annotations(benchmark: str) -> list[dict[str, Any]]:
+def hop_records(benchmark: str) -> list[dict[str, Any]]:
     path = FOLDER / f"{benchmark}.jsonl"
     return [json.loads(line) for line in path.read_bytes().splitlines()] if path.is_file() else []
 
 
 def with_hops(benchmark: str, puzzles: Mapping[str, Puzzle]) -> dict[str, Puzzle]:
     """The puzzles by id, with the annotated ones in the subset `hops`. An id is the stem of its picture's name."""
-    records = {Path(record["image"]).stem: record for record in annotations(benchmark)}
+    records = {Path(record["image"]).stem: record for record in hop_records(benchmark)}
     return {name: _joined(puzzle, records[name]) if name in records else puzzle for name, puzzle in puzzles.items()}
 
 
