@@ -54,6 +54,10 @@ ABSURD = {
     "label lines": "Answer: x\n",
     "cues": "the answer is ",
     "long sentences of cues": "the answer to it is " * 90 + ". ",
+    "Spanish cues": "la respuesta de la imagen es " * 60 + ". ",
+    "Chinese cues": "所以答案是“福”，" * 100 + "。",
+    "Persian cues": "پاسخ این است که " * 100 + ". ",
+    "thinking marks": "<|channel|>analysis<reasoning>assistantfinal",
     "turns": "USER: a ASSISTANT: ",
 }
 
@@ -109,6 +113,16 @@ def columbus_differences(data: Path) -> tuple[Sequence[str | None], int]:
     return [one for one, row in pairs if (one == row["correct"]) != (row["authors_label"] == "correct")], len(rows)
 
 
+def natural_replies(path: Path) -> dict[str, tuple[int, int]]:
+    """For each language, how many replies get their labelled status and verdict, and how many there are."""
+    results: dict[str, list[bool]] = {}
+    for row in records(path):
+        parsed = parse_reply(row["response"], prompt="Solve this rebus.", language=row["language"])
+        right = same_answer(parsed.answer or "", row["gold"], row["language"])
+        results.setdefault(row["language"], []).append((parsed.status, right) == (row["status"], row["right"]))
+    return {language: (sum(found), len(found)) for language, found in results.items()}
+
+
 def agreement(data: Path) -> None:
     counts = rebus_counts(data)
     counts["all models"] = sum((count for name, count in counts.items() if name != "human"), Counter())
@@ -127,5 +141,7 @@ if __name__ == "__main__":
     args = parser.parse_args()
     speed()
     growth(args.size)
+    for language, counts in natural_replies(Path(__file__).parents[1] / "tests/cases/languages-natural.jsonl").items():
+        print("{}: {} of {} replies are read as labelled".format(language, *counts))
     if args.data:
         agreement(args.data)

@@ -1,11 +1,14 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from benchmarks.parse_replies import natural_replies
+from punsuite import languages
 from punsuite.languages import LANGUAGES
 from punsuite.languages.guessing import guess_language
 from punsuite.normalise import same_answer
@@ -35,6 +38,11 @@ def rows(name):
 def test_replies_in_each_language(case):
     [sample] = plan_for(case["gold"], case["language"]).score({"a": Reply(case["response"])})
     assert (sample.status, sample.scores["accuracy"]) == (case["status"], case["right"])
+
+
+def test_natural_replies():
+    counts = natural_replies(CASES / "languages-natural.jsonl")
+    assert sorted(counts) == OTHERS and all(right >= 0.94 * total for right, total in counts.values())
 
 
 @pytest.mark.parametrize(
@@ -163,3 +171,41 @@ def test_a_language_is_added_with_one_file(tmp_path):
     (tmp_path / "de.yaml").write_text("articles: der")
     refusal = score()
     assert refusal.returncode == 2 and b"de.yaml is not a language file" in refusal.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "saying"),
+    [
+        ("es", "El tiempo es oro"),
+        ("es", "Quien da primero da dos veces"),
+        ("es", "Solo sé que no sé nada"),
+        ("es", "No hay mal que por bien no venga"),
+        ("fr", "Les bons comptes font les bons amis"),
+        ("fr", "Tout ce qui brille n'est pas or"),
+        ("fr", "Je pense, donc je suis"),
+        ("fr", "C'est du gâteau"),
+        ("fr", "C'est la vie"),
+        ("fr", "un je ne sais quoi"),
+        ("zh", "实事求是"),
+        ("zh", "八仙过海，各显神通"),
+        ("zh", "失败是成功之母"),
+        ("zh", "外甥打灯笼——照旧"),
+        ("ru", "Время — деньги"),
+        ("ru", "Семь раз отмерь, один раз отрежь"),
+        ("ar", "الوقت هو المال"),
+        ("fa", "خواستن توانستن است"),
+        ("en", "garage sale today"),
+        ("en", "red car wash day"),
+    ],
+)
+def test_a_saying_that_holds_a_cue_is_read_whole(code, saying):
+    plan = plan_for(saying, code)
+    for reply in (saying, f"{saying}.", reference_reply(plan.items[0], "prose")):
+        assert plan.score({"a": Reply(reply)})[0].answer == saying
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_no_key_of_a_language_file_is_given_twice(code):
+    text = (Path(languages.__file__).parent / f"{code}.yaml").read_text("utf-8")
+    keys = re.findall(r"^(?:  )?\"?\w+\"?:", text.partition("\ninstructions:")[2], re.MULTILINE)
+    assert len(keys) == len(set(keys))

@@ -41,10 +41,6 @@ instructions:
     Does this picture hold a pun? It does if its words or drawings, or the way they are set out, play on a sound or a
     second meaning to give a familiar word or phrase. Some pictures only look like puns.
   yes_or_no: Reply with yes or no only.
-  detect: >-
-    Does this picture hold a pun? It does if its words or drawings, or the way they are set out, play on a sound or a
-    second meaning to give a familiar word or phrase. Some pictures only look like puns.
-  yes_no_only: Reply with yes or no only.
   follow_up: So what is your final answer?
   option_only: Reply with the letter of the option only.
   number_only: Reply with the number only.

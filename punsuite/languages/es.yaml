@@ -14,33 +14,37 @@ reading:
     - "{answer} es (la|mi) (respuesta|solución)"
   names:
     - (expresión|frase|refrán|modismo|dicho|resultado|juego de palabras)( …)? (es|sería) {answer}
-    - palabra( (oculta|buscada|final|resultante|representada|escondida|completa|que …))? (es|sería) {answer}
+    - palabra( (oculta|buscada|final|resultante|representada|escondida|completa|que …)( …)?)? (es|sería) {answer}
+    - ^\W*(expresión|frase|refrán|resultado)(?=\W{0,2}:) {answer}
     - (jeroglífico|acertijo|rebus|juego de palabras( visual)?) (representa|significa|se lee) {answer}
   concludes:
+    - (en mi opinión|para mí|probablemente|seguramente),? (es|sea) {answer}
+    - (expresión|refrán|modismo|dicho|frase hecha)( \w+)? {quoted}
+    - por (lo )?tanto|así que|entonces|en conjunto|(lleva|conduce)n? a|que buscamos es {answer}
     - forma(n|ndo|mos|r)?|da(n|ndo)?( como resultado| lugar a)?|obt(enemos|ienes?|iene)|resulta( en)?|queda|sale|tenemos {answer}
-    - se trata de|se lee( como)?|(creo|diría|pienso) que es|es decir|o sea {answer}
-  hints: ["representa|significa|suenan? (como|a|igual que)|(alude|se refiere|referencia) a|sugiere|evoca|ilustra|es {answer}"]
+    - se trata de|se lee( como)?|(creo|diría|pienso) que es|(es decir|o sea)(?! que) {answer}
+  hints: ["representa|significa|suenan? (como|a|igual que)|(alude|se refiere|referencia) a|sugiere|evoca|ilustra|quiere decir|es|sería|será {answer}"]
   guesses: ["(podría|puede) (ser|tratarse de)|(quizás?|tal vez|a lo mejor)( sea)? {answer}"]
   lead_ins:
     - probablemente|seguramente|claramente|entonces|por (lo )?tanto|simplemente|sin duda
     - (la|el|una?) (\w+ )?(palabra|expresión|frase( hecha)?|refrán|modismo|dicho|término|nombre|opción|letra)( (popular|española|idiomática|compuesta))?
-  explains: ["porque|ya que|puesto que|pues|dado que|debido a|que (significa|suena|se refiere|es un)|es decir|formad[oa] por|un juego de"]
+  explains: ["porque|ya que|puesto que|pues|dado que|debido a|que (significa|suena|se refiere|es un)|es decir|formad[oa] por|(?<=, )un juego de"]
   negations: ["no|ni|otra|si"]
   alternatives: ["(o|u)( bien| quizás?| tal vez)?"]
   links: ['es|son|está|están|hay|muestra|se ven?|veo|vemos|aparecen?|dice|tiene|suena|representa|observ\w+|primero|luego']
   puzzle_words: ['juego de palabras|jeroglífico|acertijo|adivinanza|palabra o (la )?(expresión|frase)']
   chatter:
-    - claro( que sí)?|por supuesto|vale|bien|de acuerdo|lo siento|lo lamento|perdón|disculpa|veamos|hola
-    - (vamos a|analicemos|espero que|aquí (tienes|está)|qué (buen|divertid|ingenios)\w*) …
+    - claro( que sí)?|por supuesto|vale|bien|de acuerdo|lo siento|lo lamento|perdón|disculpa|veamos|hola|uf|pues|bueno|sinceramente|la verdad
+    - (vamos a|analicemos|espero|aquí (tienes|está)|qué (buen|divertid|ingenios)\w*) ?…
     - análisis|explicación|razonamiento|descripción|conclusión|interpretación|paso \d
   refusals:
     - no (puedo|soy capaz de|me es posible|tengo (la )?capacidad (de|para)) (ver|visualizar|acceder|analizar|procesar|interpretar|identificar|abrir|resolver|responder) …(imagen|imágenes|fotos?|solicitud|petición|personas?|contenido|archivos?)
     - no (puedo|podré|voy a) (ayudar|asistir|cumplir)\w*
-    - no (veo|hay|se ha (adjuntado|proporcionado|cargado)|has (adjuntado|enviado)|he recibido|tengo acceso a) (ninguna |la |una |las )?(imagen|imágenes)
+    - no (veo|hay|se ha (adjuntado|proporcionado|cargado)|has (adjuntado|enviado|subido|incluido)|he recibido|tengo acceso a) (ninguna |la |una |las )?(imagen|imágenes)
     - como (modelo de lenguaje|ia|inteligencia artificial)
   giving_up:
-    - no (lo )?s[eé](?=\W*$| (cuál|qué|la respuesta))|(no tengo|ni) (ni |la menor )?idea|no estoy segur[oa]
-    - no (puedo|logro|consigo|sabría|he podido) (determinar|adivinar|descifrar|decir|identificar|deducir|encontrar|saber|resolver)\w*
+    - no (lo )?s[eé](?=\W*$| (cuál|qué|la respuesta))|no tengo (claro|la certeza)|(no tengo|ni) (ni |la menor )?idea|no estoy (\w+ ){0,2}segur[oa]
+    - no (puedo|logro|consigo|sabría|he podido) (ver (ning|el juego)\w*|determinar|adivinar|descifrar|decir|identificar|deducir|encontrar|saber|resolver)\w*
   "yes": ["sí|si(?=[,.]|$)|verdadero"]
   has_pun: ["(es|hay|contiene|tiene) un juego de palabras"]
   has_no_pun: ["(no (es|hay|contiene|tiene|veo)( un| ningún)?|sin) juego de palabras"]
@@ -82,10 +86,6 @@ instructions:
     ¿Hay un juego de palabras en esta imagen? Lo hay si sus palabras o dibujos, o su disposición, juegan con un sonido
     o un segundo sentido para dar una palabra o frase conocida. Algunas imágenes solo lo parecen.
   yes_or_no: Responde solo sí o no.
-  detect: >-
-    ¿Hay un juego de palabras en esta imagen? Lo hay si sus palabras o dibujos, o su colocación, juegan con un sonido
-    o un segundo sentido para dar una palabra o expresión conocida. Algunas imágenes solo lo parecen.
-  yes_no_only: Responde solo con sí o no.
   follow_up: Entonces, ¿cuál es tu respuesta final?
   option_only: Responde solo con la letra de la opción.
   number_only: Responde solo con el número.

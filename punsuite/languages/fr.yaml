@@ -13,33 +13,37 @@ reading:
     - je (choisis|propose|dirais|retiens)|j'opte pour {answer}
     - "{answer} est (la|ma) (bonne )?(réponse|solution)"
   names:
-    - (l'expression|cette expression|proverbe|résultat|jeu de mots|calembour)( …)? (est|serait) {answer}
-    - mot( (caché|cherché|recherché|final|obtenu|représenté|à (trouver|deviner)))? (est|serait) {answer}
+    - (l'expression|cette expression|la phrase|le dicton|proverbe|résultat|jeu de mots|calembour)( …)? (est|serait) {answer}
+    - mot( (caché|cherché|recherché|final|obtenu|représenté|à (trouver|deviner)|que|qu'on)( …)?)? (est|serait) {answer}
+    - ^\W*(expression|phrase|proverbe|résultat)(?=\W{0,3}:) {answer}
     - (rébus|énigme|jeu de mots( visuel)?) (représente|signifie|se lit|donne) {answer}
   concludes:
+    - (à mon avis|selon moi|pour moi),? c'est {answer}
+    - (l'expression|proverbe|dicton|locution)( \w+)? {quoted}
+    - donc|ce qui fait|(mène|conduit|aboutit) à|que l'on cherche est {answer}
     - donn(e|ent|ant)|form(e|ent|ant|er)|obt(ient|enons|enez|enir)|(cela|ça|qui) fait|font|d'où|soit {answer}
     - il s'agit( donc)? (de|du)|se lit|on lit|je pense (que c'est|à)|c'est donc|autrement dit|c'est-à-dire {answer}
-  hints: ["représente|signifie|se prononce( comme)?|sonne comme|évoque|suggère|illustre|(référence|renvoie) à|c'est {answer}"]
+  hints: ["représente|signifie|se prononce( comme)?|sonne comme|veut dire|jeu de mots sur|évoque|suggère|illustre|(référence|renvoie) à|c'est {answer}"]
   guesses: ["(pourrait|peut) (être|s'agir de)|peut-être {answer}"]
   lead_ins:
     - donc|probablement|sans doute|sûrement|alors|ainsi|bien|(tout )?simplement|certainement
     - (l'|le |la |une? )?(\w+ )?(mot|expression|proverbe|terme|nom|option|lettre|locution|phrase)( (française|idiomatique|composé|populaire))?
-  explains: ["parce qu\\w?|car|puisqu\\w?|ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|formée? (de|par)|un jeu de"]
+  explains: ["parce qu\\w?|car|puisqu\\w?|(?<=, )ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|formée? (de|par)|(?<=, )un jeu de"]
   negations: ["ne|pas|autre|si"]
   alternatives: ["ou( bien| peut-être| alors| encore)?"]
   links: ['est|sont|il y a|montre|voit|vois|voyons|se trouve|représente|se prononce|apparaît|d''abord|ensuite|puis']
   puzzle_words: ['jeu de mots|rébus|calembour|énigme|devinette|mot ou (quelle |l'')?expression']
   chatter:
-    - bien sûr|d'accord|voyons|très bien|(je suis )?désolée?|pardon|bonjour|malheureusement|honnêtement
+    - bien sûr|d'accord|voyons|très bien|(je suis )?désolée?|pardon|bonjour|malheureusement|honnêtement|franchement|euh
     - (voici|analysons|décomposons|j'espère que|n'hésitez pas|quel joli) …
     - analyse|explication|raisonnement|description|interprétation|étape \d
   refusals:
     - je (ne (peux|parviens|suis|arrive) pas|n'arrive pas|n'ai pas la (capacité|possibilité)|suis incapable)( en mesure| capable)? (à |de |d')?(voir|visualiser|accéder|analyser|traiter|interpréter|identifier|ouvrir|répondre) …(images?|photos?|demande|requête|personnes?|contenu|fichiers?)
     - je ne (peux|pourrai|vais) pas (vous |t')?aider
-    - (je ne vois|il n'y a|je n'ai reçu) (pas d'|pas l'|aucune )image|aucune image n'(a|est)|je n'ai pas accès (à l'|aux )images?
+    - (je ne vois|il n'y a|je n'ai reçu) (pas d'|pas l'|aucune )image|aucune (image|photo) n'(a|ait|est)|n'avez (pas|joint aucune) …(image|photo)|je n'ai pas accès (à l'|aux )images?
     - en tant (que modèle|qu'ia|qu'intelligence)
   giving_up:
-    - je (ne )?sais pas|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis pas (sûre?|certaine?)|je l'ignore
+    - je (ne )?sais (\w+ )?pas|je ne vois (\w+ )?pas(?=\W*$| (ce|quel\w*|de quoi))|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis (\w+ )?pas (\w+ )?(sûre?|certaine?)|je l'ignore
     - (je (ne peux pas|n'arrive pas à|ne parviens pas à)|impossible de) (déterminer|deviner|déchiffrer|dire|trouver|résoudre|identifier)
   "yes": [oui|vrai]
   has_pun: ["(est|a|contient) un jeu de mots"]
@@ -82,10 +86,6 @@ instructions:
     Cette image contient-elle un jeu de mots ? C'est le cas si ses mots ou ses dessins, ou leur disposition, jouent
     sur un son ou un second sens pour donner un mot ou une expression connue. Certaines images en ont seulement l'air.
   yes_or_no: Réponds seulement par oui ou non.
-  detect: >-
-    Cette image contient-elle un jeu de mots ? C'est le cas si ses mots ou ses dessins, ou leur disposition, jouent
-    sur un son ou un second sens pour donner un mot ou une expression connus. Certaines images en ont seulement l'air.
-  yes_no_only: Réponds uniquement par oui ou non.
   follow_up: Quelle est donc ta réponse finale ?
   option_only: Réponds uniquement par la lettre de l'option.
   number_only: Réponds uniquement par le nombre.

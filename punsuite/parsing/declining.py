@@ -41,8 +41,8 @@ _GIVING_UP = re.compile(
     r"|work out|make out|say (?:which|what|for))"
     r"|(?:it(?: is|['’]s) )?(?:(?:hard|difficult|impossible|not possible) to (?:tell|say|determine|know|provide)"
     r"|(?:not clear|unclear) (?:what|which|from))|there is (?:not enough|insufficient|no clear) )"
-    # An apology may come first, and a short "but".
-    rf"|\W{{0,2}}(?:{any_of('chatter')}\W{{1,3}}(?:\w{{1,4}}? ?)??){{0,2}}{any_of('giving_up')}",
+    # An apology may come first, and a few words such as "but" or "the truth is that".
+    rf"|\W{{0,2}}(?:(?:hm+|{any_of('chatter')})\W{{1,3}}){{0,2}}(?:\w{{1,12}} ){{0,4}}\w{{0,3}}?{any_of('giving_up')}",
     re.IGNORECASE,
 )
 _CHATTER = re.compile(

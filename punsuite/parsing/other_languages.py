@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from punsuite.languages import ENGLISH, LANGUAGES, Language, language_code
 from punsuite.languages.guessing import guess_language
-from punsuite.normalise import tokens
+from punsuite.normalise import tokens, words
 from punsuite.parsing.candidate import Candidate, Rank
+from punsuite.parsing.declining import gives_up, refuses
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 from punsuite.parsing.markers import is_finished
-from punsuite.parsing.phrases import DELIMITED, answer_part, is_set_phrase, lists_guesses, tidy
+from punsuite.parsing.phrases import DELIMITED, answer_part, is_set_phrase, length_in_words, lists_guesses, tidy
 from punsuite.parsing.sentences import Sentence
 
 _RANKS = {
@@ -27,6 +29,8 @@ _RULES = {Rank.STATED: "prose", Rank.NAMED: "prose", Rank.GUESSED: "guess"}
 _SLOT = re.compile(r" ?\{(answer|quoted)\} ?")
 _PAUSE = r"\*{0,2} ?[:：,，]?(?:\*\*(?= |$))? ?"
 _SOON_QUOTED = re.compile(rf"([^«\"“*'‘「《【,，،(（]{{0,30}}?)(?:{DELIMITED})")
+_QUOTE = re.compile(DELIMITED)
+_RESULT = re.compile(r"(?:→|->|[=:：]) ?([^\W\d][^=→>+,，،:：]{0,40})$")
 _CLAUSE_END = re.compile(r"[,，،;；؛]")
 _GLOSS = re.compile(r"(?<=\S) ?(?:[(（][^()（）]*[)）]?|——.*[，、].*)$")
 
@@ -74,56 +78,107 @@ def committed(parts: Sequence[Sentence], length: int, languages: Sequence[Langua
     for index, sentence in enumerate(parts):
         if len(sentence.text) > MAX_SENTENCE_CHARS:
             continue
+        following = parts[index + 1] if index + 1 < len(parts) else None
         for language in LANGUAGES.values():
             may_be_in_it = len(parts) == 1 if language.script == "Latin" else not sentence.text.isascii()
             for kind in _RANKS if language in languages else ["states"] if may_be_in_it else []:
                 for cue in _cues(language, kind):
                     for found in cue.pattern.finditer(sentence.text):
-                        if candidate := _candidate(language, cue, found, parts, index, length):
+                        if candidate := _CueMatch(language, cue, found, sentence, following, length).candidate():
                             yield candidate
+        if languages and not sentence.listed:
+            yield from _uncued(sentence, languages)
 
 
-def _candidate(
-    language: Language, cue: _Cue, found: re.Match[str], parts: Sequence[Sentence], index: int, length: int
-) -> Candidate | None:
-    sentence, groups = parts[index], found.groupdict()
-    if _has(language, "negations", groups.get("cue") or "") or is_set_phrase(sentence.text):
-        return None
-    offset = found.start("value") if "value" in groups else found.end()
-    value = groups.get("value") or sentence.text[offset : offset + MAX_ANSWER_CHARS]
-    if not value.strip("*_ ") and index + 1 < len(parts) and sentence.text.rstrip("* ").endswith((":", "：")):
-        sentence, offset, value = parts[index + 1], 0, parts[index + 1].text[:MAX_ANSWER_CHARS]
-    quoted = _SOON_QUOTED.match(value)
-    # "The answer is of course «x»" has words of its own before the quote.
-    if quoted and length_in_words(quoted[1]) <= (4 if cue.rank >= Rank.NAMED else 0):
+def _uncued(sentence: Sentence, languages: Sequence[Language]) -> Iterator[Candidate]:
+    """Where no phrase fits, an answer is likeliest in bold, after a closing arrow or colon, or in the last quote."""
+    text = _GLOSS.sub("", sentence.text.rstrip(".。"))
+    if length_in_words(text) < 5 or refuses(text) or gives_up(text):
+        return
+    quotes = list(_QUOTE.finditer(text))
+    last = next((quote for quote in reversed(quotes) if quote[0].startswith("**")), quotes[-1] if quotes else None)
+    if last and (
+        last[0].rstrip("*").endswith((":", "：")) or (len(quotes) > 1 and lists_guesses(text[quotes[-2].start() :]))
+    ):
+        last = None
+    if result := _RESULT.search(text) or last:
+        start = result.start(result.lastindex or 0)
+        if not any(_has(language, "negations", text[:start][-25:]) for language in languages):
+            rank = Rank.HINTED if result[0].startswith("**") else Rank.REMARKED
+            yield Candidate(answer_part(text[start:], in_prose=True), "conclusion", rank, sentence.start + start)
+
+
+class _CueMatch(NamedTuple):
+    """One cue in one `sentence` of a reply of `length` characters."""
+
+    language: Language
+    cue: _Cue
+    found: re.Match[str]
+    sentence: Sentence
+    following: Sentence | None
+    length: int
+
+    def candidate(self) -> Candidate | None:
+        language, rank = self.language, self.cue.rank
+        if _has(language, "negations", self._group("cue")) or is_set_phrase(self.sentence.text):
+            return None
+        value, position = self._value()
+        quoted = _SOON_QUOTED.match(value)
+        # "The answer is of course «x»" has words of its own before the quote.
+        if not quoted or length_in_words(quoted[1]) > (4 if rank >= Rank.NAMED else 2 if rank == Rank.CONCLUDED else 0):
+            return None if self.cue.quoted_only else self._unquoted(value, position)
         if _has(language, "negations", quoted[1]) or re.match(r" ?\+", value[quoted.end() :]):
             return None
-        offset, value = offset + quoted.end(1), value[quoted.end(1) :]
-    else:
-        quoted = None
-    position = sentence.start + offset
-    answer = answer_part(value, in_prose=True) if quoted else trimmed(answer_part(value), [language])
-    if lists_guesses(value) or (not quoted and cue.rank == Rank.GUESSED and _has(language, "alternatives", answer)):
-        return Candidate(None, "hedge", min(cue.rank, Rank.GUESSED), position)
-    if quoted:
-        return Candidate(answer, _RULES.get(cue.rank, "conclusion"), cue.rank, position)
-    if cue.rank < Rank.NAMED:
-        answer = tidy(_CLAUSE_END.split(answer)[0])
-    is_announced = bool(groups.get("lead_in")) or (cue.rank == Rank.CONCLUDED and not sentence.listed)
-    is_whole_reply = len(parts) == 1 and not found.start()
-    most_words = 12 if cue.rank >= Rank.NAMED else 6 if is_announced else 2 if is_whole_reply else 0
-    if cue.quoted_only or not 0 < length_in_words(answer) <= most_words or _has(language, "puzzle_words", answer):
-        return None
-    unfinished = sentence.stop == length and "value" not in groups and not is_finished(value) and value.endswith(answer)
-    rank = cue.rank if cue.rank >= Rank.NAMED else Rank.HINTED
-    return Candidate(answer, _RULES.get(cue.rank, "conclusion"), rank, position, unfinished)
+        value, position = value[quoted.end(1) :], position + quoted.end(1)
+        if lists_guesses(value):
+            return Candidate(None, "hedge", min(rank, Rank.GUESSED), position)
+        return Candidate(answer_part(value, in_prose=True), _RULES.get(rank, "conclusion"), rank, position)
 
+    def _group(self, name: str) -> str:
+        return self.found.groupdict().get(name) or ""
 
-def length_in_words(text: str) -> int:
-    """Two Chinese characters count as a word."""
-    found = tokens(text)
-    characters = sum(len(token) == 1 and token > "\u2e7f" for token in found)
-    return len(found) - characters // 2
+    def _value(self) -> tuple[str, int]:
+        """The text that starts with the answer, and its place in the reply."""
+        if self._group("value"):
+            return self.found["value"], self.sentence.start + self.found.start("value")
+        rest = self.sentence.text[self.found.end() : self.found.end() + MAX_ANSWER_CHARS]
+        if self.following and not rest.strip("*_ ") and self.sentence.text.rstrip("* ").endswith((":", "：")):
+            return self.following.text[:MAX_ANSWER_CHARS], self.following.start
+        return rest, self.sentence.start + self.found.end()
+
+    def _unquoted(self, value: str, position: int) -> Candidate | None:
+        rank, answer = self.cue.rank, trimmed(answer_part(value), [self.language])
+        if rank == Rank.GUESSED and _has(self.language, "alternatives", answer):
+            return Candidate(None, "hedge", rank, position)
+        rule = _RULES.get(rank, "conclusion")
+        if rank < Rank.NAMED:
+            answer = tidy(_CLAUSE_END.split(answer)[0])
+            if not self._is_weak_cue_meant(answer):
+                return None
+            rank = Rank.HINTED if rank > Rank.HINTED or self._group("lead_in") else Rank.REMARKED
+        if not 0 < length_in_words(answer) <= 12 or _has(self.language, "puzzle_words", answer):
+            return None
+        ends_reply = self.sentence.stop == self.length and not self._group("value") and value.endswith(answer)
+        return Candidate(answer, rule, rank, position, ends_reply and not is_finished(value))
+
+    def _is_weak_cue_meant(self, answer: str) -> bool:
+        """A short reply may be a proverb that holds the cue, as "El tiempo es oro" does."""
+        text, said = self.sentence.text, words(answer, self.language.code)
+        if length_in_words(answer) > 6 or self.sentence.listed or refuses(text) or gives_up(text):
+            return False
+        if self._group("lead_in"):
+            return True
+        if self.cue.rank == Rank.HINTED and _QUOTE.search(text):
+            return False
+        if self.sentence.start or self.following or length_in_words(text) > 8 or "+" in text:
+            return self.cue.rank > Rank.HINTED or not self.following
+        opens_clause = not self.found.start() or (
+            length_in_words(text) > 5 and _CLAUSE_END.search(text, 0, self.found.start())
+        )
+        is_one_word = (self.language.spaced or self.found.start() > 0) and len(
+            [word for word in said if word not in self.language.articles]
+        ) == 1
+        return bool(opens_clause) and (is_one_word or self.cue.rank > Rank.HINTED)
 
 
 def trimmed(answer: str, languages: Sequence[Language]) -> str:
@@ -146,9 +201,19 @@ def is_small_talk(sentence: str, languages: Sequence[Language]) -> bool:
     )
 
 
-def is_sentence(text: str, languages: Sequence[Language]) -> bool:
-    """Whether a line that stands where an answer might is a statement about the picture instead."""
-    return any(length_in_words(text) > 6 or _has(language, "links", text) for language in languages)
+def standing_alone(
+    found: Iterable[Candidate], parts: Sequence[Sentence], languages: Sequence[Language]
+) -> Iterator[Candidate]:
+    """Those of the answers that the layout points to which are no sentences about the picture in these languages."""
+    for candidate in found:
+        if not languages or candidate.rule == "bold":
+            yield candidate
+            continue
+        line = next(part for part in parts if part.start == candidate.position)
+        text = trimmed(tidy(line.text), languages)
+        if length_in_words(text) <= 6 and not any(_has(language, "links", text) for language in languages):
+            # An exclamation that opens a paragraph is seldom the answer.
+            yield candidate if line.alone else replace(candidate, rank=Rank.HINTED)
 
 
 def without_subject(answer: str, question: str, languages: Sequence[Language]) -> str:

@@ -18,7 +18,7 @@ from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_candidate
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
-from punsuite.parsing.other_languages import is_sentence, is_small_talk, trimmed, without_subject
+from punsuite.parsing.other_languages import is_small_talk, standing_alone, trimmed, without_subject
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
 from punsuite.parsing.questions import (
     is_closed,
@@ -117,10 +117,8 @@ def _chosen(body: Body, prompt: str, question: str, cut: bool) -> Candidate | No
     if body.has_json or _is_short(body):
         best = _best(candidates, body, cut)
     else:
-        for alone in laid_out(body.parts, len(body.text)):
-            if not is_sentence(trimmed(alone.answer or "", body.languages), body.languages):
-                candidates.append(alone)
-        best = _best(candidates, body, cut)
+        alone = standing_alone(laid_out(body.parts, len(body.text)), body.parts, body.languages)
+        best = _best([*candidates, *alone], body, cut)
     if body.has_json:
         return best
     if is_closed(question) and (best is None or (best.answer and best.rank < Rank.LEADING)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from punsuite.languages import any_of
-from punsuite.normalise import answer_key, words
+from punsuite.normalise import answer_key, tokens, words
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_SENTENCE_CHARS
 
 _LATEX = re.compile(r"\\(?:text(?:bf|it|rm|tt)?|math(?:rm|bf|it)|boxed|fbox|mbox|emph) ?\{((?:[^{}]|\{[^{}]*\})*)\}")
@@ -58,6 +58,7 @@ _APPOSITION = re.compile(r", (?:an?|the|and (?:the|it|this)|both|who|so|not|from
 _QUALIFIED_NAME = re.compile(
     r"(?!Hello|Hi,|Good|Farewell|Thank|Oh,|Yes,|No,)([A-Z]\w+(?: (?:de|[A-Z]\w+)){0,3}), [A-Z][a-z]+\.?"
 )
+_GOES_ON = re.compile(r"(?:[ -]?[\w'’]+){1,4}\.?|[\u3400-\u9fff].*")
 _ASIDE = re.compile(r"(?<=\S) \(([^()]*)\)?[.!]?$")
 _PLACEHOLDER_WORD = (
     r"(?:your|the|an?|final|short|hidden|best|one|single|insert|put|this|goes|here|or|of|only|answer|phrase|words?|pun"
@@ -117,7 +118,7 @@ def answer_part(text: str, *, in_prose: bool = False, keep_subtitle: bool = Fals
     text = text[: 2 * MAX_ANSWER_CHARS].strip()
     phrase = leading_phrase(text)
     # In `"Pear" of shoes` the quotes mark a pun inside the answer.
-    if phrase and (in_prose or not re.fullmatch(r"(?:[ -]?[\w'’]+){1,4}\.?", text[len(phrase) :][:40])):
+    if phrase and (in_prose or not _GOES_ON.fullmatch(text[len(phrase) :][:40])):
         inner = tidy(phrase)
         return total_of(inner) or (tidy(_ASIDE.sub("", inner)) if phrase[0] == "*" else inner)
     if total := total_of(text):
@@ -130,6 +131,13 @@ def answer_part(text: str, *, in_prose: bool = False, keep_subtitle: bool = Fals
     if aside and not (keep_subtitle and re.fullmatch(r"[A-Z][\w'’]*(?: [A-Z][\w'’]*)*", aside[1])):
         text = text[: aside.start()]
     return tidy(text)
+
+
+def length_in_words(text: str) -> int:
+    """Two Chinese characters count as a word."""
+    found = tokens(text) if max(text, default="") > "\u2e7f" else text.split()
+    characters = sum(len(token) == 1 and token > "\u2e7f" for token in found)
+    return len(found) - characters // 2
 
 
 def is_explained(text: str) -> bool:

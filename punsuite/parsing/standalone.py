@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from punsuite.parsing.candidate import Candidate, Rank
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
 from punsuite.parsing.markers import find_label, is_finished
-from punsuite.parsing.phrases import answer_part, leading_phrase, tidy
+from punsuite.parsing.phrases import answer_part, leading_phrase, length_in_words, tidy
 from punsuite.parsing.sentences import Sentence
 from punsuite.parsing.steps import is_heading
 
@@ -21,7 +21,7 @@ _CONFIDENCE = re.compile(r"\W{0,3}\d{1,3} ?%\W{0,3}")
 _CLAUSE = re.compile(
     r"\b(?:is|are|was|has|have|shows?|sits?|appears?|looks?|sounds?|stands|represents?|means|reads|says|seems?)\b"
     r"|\btogether,? (?:\w+ )?(?:give|make|form|spell)s?\b"
-    r"|^(?:I|we|there|it|this|that|they|first|next|then|step|wait)\b|[:+=]",
+    r"|^(?:I|we|there|it|this|that|they|first|next|then|step|wait)\b|[:：+=]",
     re.IGNORECASE,
 )
 
@@ -60,6 +60,6 @@ def is_phrase(text: str, most_words: int) -> bool:
     if len(text) > 200 or text.rstrip("*").endswith((":", "：")) or find_label(text) or gives_up(text) or refuses(text):
         return False
     phrase = answer_part(text)
-    if not any(char.isalnum() for char in phrase) or len(phrase.split()) > most_words or is_description(phrase):
+    if not any(char.isalnum() for char in phrase) or length_in_words(phrase) > most_words or is_description(phrase):
         return False
     return tidy(leading_phrase(text) or "") == tidy(text) or not _CLAUSE.search(phrase)
