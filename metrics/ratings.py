@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from punsuite.errors import InputError
-from punsuite.files.rows import Row, as_text, column_key, listed
+from punsuite.files.rows import FileRecord, as_text, column_key, listed
 from punsuite.files.tables import read_rows
 from punsuite.metrics.readability import FORMULAS
 from punsuite.metrics.rubric import CRITERIA, LEVELS, Criteria, level_value
@@ -109,7 +109,7 @@ def _criteria_columns(path: Path, names: Sequence[str]) -> dict[str, str]:
     return {criterion: found[0] for criterion, found in matches.items()}
 
 
-def _table_rating(row: Row, columns: Mapping[str, str]) -> Rating:
+def _table_rating(row: FileRecord, columns: Mapping[str, str]) -> Rating:
     if row.text("format_version") not in ("", FORMAT_VERSION):
         raise InputError(f"format version {row.text('format_version')} is not one that this release reads")
     cells = {name: as_text(value) for name, value in row.values.items() if column_key(name) not in _NOT_RATINGS}

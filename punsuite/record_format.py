@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.errors import InputError
-from punsuite.files.rows import Row, as_text, column_key, listed
+from punsuite.files.rows import FileRecord, as_text, column_key, listed
 from punsuite.normalise import same_answer
 from punsuite.records import HOP_TYPES, SKILLS, Answer, Hop, Puzzle, accepted, pun_flag, split_id
 from punsuite.storage import write_jsonl
@@ -41,7 +41,9 @@ _SKILL_CODES = {
 }
 
 
-def puzzles_from_records(records: Iterable[Mapping[str, Any] | Row], base: Path, origin: str) -> tuple[Puzzle, ...]:
+def puzzles_from_records(
+    records: Iterable[Mapping[str, Any] | FileRecord], base: Path, origin: str
+) -> tuple[Puzzle, ...]:
     """Check and convert stored records. Images are relative to `base`; messages name `origin`, or a row's place."""
     puzzles, problems = check_records(records, base, origin)
     if problems:
@@ -52,11 +54,11 @@ def puzzles_from_records(records: Iterable[Mapping[str, Any] | Row], base: Path,
 
 
 def check_records(
-    records: Iterable[Mapping[str, Any] | Row], base: Path, origin: str
+    records: Iterable[Mapping[str, Any] | FileRecord], base: Path, origin: str
 ) -> tuple[tuple[Puzzle, ...], list[str]]:
     """The valid puzzles, and a message for each record that is not one."""
     rows = [
-        record if isinstance(record, Row) else Row(dict(record), f"{origin}, record {number}")
+        record if isinstance(record, FileRecord) else FileRecord(dict(record), f"{origin}, record {number}")
         for number, record in enumerate(records, 1)
     ]
     # The first record that has an answer, so that a file whose lines were sorted or shuffled means the same.
@@ -79,7 +81,7 @@ def check_records(
     return tuple(puzzles), problems
 
 
-def _has_answers(row: Row) -> bool:
+def _has_answers(row: FileRecord) -> bool:
     return row.values.get("answers") not in (None, "", [])
 
 
@@ -155,7 +157,7 @@ def _others(record: Mapping[str, Any], fields: tuple[str, ...]) -> dict[str, Any
     return {key: value for key, value in record.items() if key not in fields}
 
 
-def _check_version(row: Row) -> None:
+def _check_version(row: FileRecord) -> None:
     version = as_text(row.values.get("format_version"))
     if version not in ("", str(FORMAT_VERSION)):
         raise InputError(
@@ -227,7 +229,7 @@ def _image(value: Any, base: Path) -> Path | None:
 def _answers(value: Any) -> tuple[Answer, ...]:
     answers = []
     for item in _many(value):
-        fields = Row(item if isinstance(item, dict) else {"value": item}, "")
+        fields = FileRecord(item if isinstance(item, dict) else {"value": item}, "")
         if fields.column("value") is None:
             raise InputError('an answer has no `value`; write {"value": "...", "aliases": [...]}')
         typed = _texts([fields.get("value"), *_many(fields.get("aliases"))], "answers")
@@ -271,7 +273,7 @@ def hops_from_records(value: Any) -> tuple[Hop, ...]:
 def _hop(record: Any, number: int) -> Hop:
     if not isinstance(record, dict):
         raise InputError(f"each of `test_queries` must be an object with {', '.join(_HOP_FIELDS[:5])}")
-    row = Row(record, "")
+    row = FileRecord(record, "")
     kind = column_key(_text(row.get("hop_type"), "hop_type"))
     if kind not in HOP_TYPES:
         raise InputError(f"`hop_type` is {row.get('hop_type')!r}; it must be one of {', '.join(HOP_TYPES)}")

@@ -11,7 +11,7 @@ from typing import Any
 
 from punsuite.data_builders.sources import open_set
 from punsuite.errors import InputError
-from punsuite.files.rows import Row
+from punsuite.files.rows import FileRecord
 from punsuite.files.tables import read_rows
 from punsuite.record_format import puzzles_from_records
 from punsuite.records import Puzzle
@@ -49,7 +49,7 @@ def read_labels(paths: Sequence[Path], data: str | None = None) -> list[Labelled
     return labelled
 
 
-def _reply(row: Row, by_id: Mapping[str, Puzzle], has_labels: bool) -> Labelled:
+def _reply(row: FileRecord, by_id: Mapping[str, Puzzle], has_labels: bool) -> Labelled:
     item_id, response = row.text("id", "subject_id"), _response(row)
     is_probe = row.text("right") != ""
     name, _, hop_id = item_id.rpartition(":h") if is_probe else (item_id, "", "")
@@ -66,7 +66,7 @@ def _reply(row: Row, by_id: Mapping[str, Puzzle], has_labels: bool) -> Labelled:
     return Labelled("probe" if is_probe else "hop", puzzle, response, labels, row.place, invented)
 
 
-def _hop_labels(row: Row, has_labels: bool) -> dict[str, str]:
+def _hop_labels(row: FileRecord, has_labels: bool) -> dict[str, str]:
     known = {"id", "subject_id", "response", "task", "kind", "invented", "format_version"}
     if not has_labels and known.issuperset(name.lower() for name in row.values):
         return {}
@@ -77,17 +77,17 @@ def _hop_labels(row: Row, has_labels: bool) -> dict[str, str]:
     return labels
 
 
-def _pair(row: Row) -> Labelled:
+def _pair(row: FileRecord) -> Labelled:
     hop = _structured(row.get("hop"))
     if not isinstance(hop, dict) or not row.text("puzzle_answer"):
         raise InputError(f"{row.place}: a pair needs `puzzle_answer`, and a record of `test_queries` as its `hop`")
     record = {"subject_id": "pair", "answers": [row.text("puzzle_answer")], "test_queries": [{**hop, "depends_on": []}]}
-    [puzzle] = puzzles_from_records([Row(record, row.place)], Path(), row.place)
+    [puzzle] = puzzles_from_records([FileRecord(record, row.place)], Path(), row.place)
     labels = {str(puzzle.hops[0].hop_id): "present" if _truth(row, "present") else "absent"}
     return Labelled("pair", replace(puzzle, id=puzzle.answer), _response(row), labels, row.place)
 
 
-def _response(row: Row) -> str:
+def _response(row: FileRecord) -> str:
     if not row.column("response"):
         raise InputError(f"{row.place}: there is no `response`; see `punsuite audit --help` for the formats")
     return row.text("response")
@@ -100,7 +100,7 @@ def _structured(value: Any) -> Any:
     return value
 
 
-def _truth(row: Row, name: str) -> bool:
+def _truth(row: FileRecord, name: str) -> bool:
     if (truth := _TRUTHS.get(row.text(name).lower())) is None:
         raise InputError(f"{row.place}: `{name}` must be true or false, not '{row.text(name)[:40]}'")
     return truth

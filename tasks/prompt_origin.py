@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from punsuite.files.replies import SavedReply
-from punsuite.files.rows import Record
+from punsuite.files.rows import FileRecord
 from punsuite.results import Summary
 from punsuite.storage import digest
 from punsuite.tasks.plan import Plan
@@ -41,5 +41,5 @@ def mark_origin(summary: Summary, sent: Mapping[str, str | None], matched: Mappi
 
 
 def _prompt_column(found: SavedReply) -> str:
-    prompt = Record(dict(found.fields), found.place).get(*_PROMPT_COLUMNS)
+    prompt = FileRecord(dict(found.fields), found.place).get(*_PROMPT_COLUMNS)
     return prompt.strip() if isinstance(prompt, str) and not _WORDING_ID.fullmatch(prompt.strip()) else ""

@@ -9,7 +9,7 @@ from dataclasses import replace
 from punsuite.errors import InputError
 from punsuite.files.puzzle_columns import GOLD_COLUMNS
 from punsuite.files.replies import SavedReply
-from punsuite.files.rows import Row, listed
+from punsuite.files.rows import FileRecord, listed
 from punsuite.normalise import same_answer
 from punsuite.record_format import options_from_value
 from punsuite.records import Answer
@@ -33,7 +33,7 @@ def as_shown(items: Sequence[Item], matched: Mapping[str, SavedReply], replies: 
         if not item.options or item.id not in replies or item.id not in matched:
             continue
         found = matched[item.id]
-        record = Row(dict(found.fields), found.place)
+        record = FileRecord(dict(found.fields), found.place)
         saved = _listed_options(record)
         prompted = options_in_prompt(record.text("prompt", "question"), saved or item.options)
         if saved and prompted and saved != prompted:
@@ -68,7 +68,7 @@ def _warn(what: str, found: list[str], most: int = 3) -> None:
         log.warning("%s (%d):%s", what, len(found), listed(found, most))
 
 
-def _listed_options(record: Row) -> tuple[str, ...] | None:
+def _listed_options(record: FileRecord) -> tuple[str, ...] | None:
     """None if the record has no list, and empty if its list cannot be read."""
     value = record.get("options", "choices")
     try:
@@ -77,7 +77,7 @@ def _listed_options(record: Row) -> tuple[str, ...] | None:
         return ()
 
 
-def _with_options(item: Item, options: tuple[str, ...] | None, record: Row, *, is_listed: bool) -> Item | None:
+def _with_options(item: Item, options: tuple[str, ...] | None, record: FileRecord, *, is_listed: bool) -> Item | None:
     """None if the record is of another question. Its stated letter counts only for the options that it lists."""
     if options is None:
         return item

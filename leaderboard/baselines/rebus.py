@@ -9,7 +9,7 @@ from pathlib import Path
 
 from punsuite.errors import InputError
 from punsuite.files.replies import SavedReply
-from punsuite.files.rows import Row
+from punsuite.files.rows import FileRecord
 from punsuite.files.tables import read_rows, read_text
 from punsuite.leaderboard.baselines.published import Published
 from punsuite.leaderboard.citations import published_figures
@@ -69,7 +69,7 @@ def read(root: Path, puzzles: PuzzleSet, problems: list[str]) -> Iterator[Publis
             yield Published(model, "rebus", "REBUS's prompt", origin, list(replies.values()), figure)
 
 
-def _table(path: Path, problems: list[str]) -> list[Row]:
+def _table(path: Path, problems: list[str]) -> list[FileRecord]:
     try:
         return read_rows(path, columns=("Filename", "Solution", "Human")) if path.is_file() else []
     except InputError as error:
@@ -77,7 +77,7 @@ def _table(path: Path, problems: list[str]) -> list[Row]:
         return []
 
 
-def _read_out(row: Row, column: str) -> SavedReply | None:
+def _read_out(row: FileRecord, column: str) -> SavedReply | None:
     if row.column(column) is None or not row.text("Filename"):
         return None
     answer = "" if _NO_ANSWER.fullmatch(row.text(column)) else row.text(column)

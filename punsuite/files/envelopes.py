@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from punsuite.files.rows import Record, column_key
+from punsuite.files.rows import FileRecord, column_key
 from punsuite.reply import Reply
 
 # What providers put beside a reply, and a model does not put in its own JSON.
@@ -28,7 +28,7 @@ def open_envelope(value: Any) -> Reply | None:
         return _in_list(value)
     if not isinstance(value, dict):
         return None
-    fields = Record(value, "")
+    fields = FileRecord(value, "")
     if fields.column("answer", "final_answer"):
         return None
     if failure := _failure(fields):
@@ -56,7 +56,7 @@ def is_envelope(value: Any) -> bool:
         return bool(_PRINTED_OBJECT.match(value))
     if isinstance(value, list):
         return any(isinstance(part, dict) and is_envelope(part) for part in value)
-    if not isinstance(value, dict) or Record(value, "").column("answer", "final_answer"):
+    if not isinstance(value, dict) or FileRecord(value, "").column("answer", "final_answer"):
         return False
     inner = [part for part in value.values() if not isinstance(part, str)]
     return not _PROVIDERS_KEYS.isdisjoint(map(column_key, value)) or any(map(is_envelope, inner))
@@ -73,15 +73,15 @@ def failure_in(error: Any) -> Reply:
 def _objects(value: Any, *keys: str) -> bool:
     """Whether `value` is a list of objects, the first of which has one of `keys`."""
     is_objects = isinstance(value, list) and value and all(isinstance(part, dict) for part in value)
-    return bool(is_objects and Record(value[0], "").column(*keys))
+    return bool(is_objects and FileRecord(value[0], "").column(*keys))
 
 
-def _inner(fields: Record, *names: str) -> Record:
+def _inner(fields: FileRecord, *names: str) -> FileRecord:
     value = fields.get(*names)
-    return Record(value if isinstance(value, dict) else {}, "")
+    return FileRecord(value if isinstance(value, dict) else {}, "")
 
 
-def _failure(fields: Record) -> Reply | None:
+def _failure(fields: FileRecord) -> Reply | None:
     state, code = fields.text("type", "status"), fields.get("status_code")
     if error := fields.get("error"):
         return failure_in(error)
@@ -98,9 +98,9 @@ def _in_list(values: list[Any]) -> Reply | None:
     if _objects(values, "generated_text"):
         return open_envelope(values[0])
     if _objects(values, "type") and any(part.get("type") in ("message", "reasoning") for part in values):
-        return _responses(Record({"output": values}, ""))
+        return _responses(FileRecord({"output": values}, ""))
     if _objects(values, "role"):
-        return _message(Record(values[-1], ""))
+        return _message(FileRecord(values[-1], ""))
     if _objects(values, "type") and all(
         part.get("type") in ("text", "output_text", *_THINKING_TYPES) for part in values
     ):
@@ -136,7 +136,7 @@ def _completion(content: Any, end: str | None, model: str = "", **counts: Any) -
 def _chat_completion(value: dict[str, Any]) -> Reply:
     from punsuite.chat.wire import read_reply
 
-    choice = Record(value, "").get("choices")[0]
+    choice = FileRecord(value, "").get("choices")[0]
     if isinstance(choice.get("text"), str) and not choice.get("message"):
         choice = {**choice, "message": {"content": choice["text"]}}
     choice = {**choice, "finish_reason": choice.get("finish_reason") or choice.get("stop_reason") or None}
@@ -144,13 +144,13 @@ def _chat_completion(value: dict[str, Any]) -> Reply:
     return replace(reply, usage={name: count for name, count in reply.usage.items() if name != "latency"})
 
 
-def _sum(fields: Record, *names: str) -> float | None:
+def _sum(fields: FileRecord, *names: str) -> float | None:
     counts = [count for name in names if isinstance(count := fields.get(name), int | float)]
     return sum(counts) if counts else None
 
 
-def _gemini(fields: Record) -> Reply:
-    candidate = Record(
+def _gemini(fields: FileRecord) -> Reply:
+    candidate = FileRecord(
         fields.get("candidates")[0] if _objects(fields.get("candidates"), "content", "finish_reason") else {}, ""
     )
     usage = _inner(fields, "usage_metadata")
@@ -165,7 +165,7 @@ def _gemini(fields: Record) -> Reply:
     )
 
 
-def _responses(fields: Record) -> Reply:
+def _responses(fields: FileRecord) -> Reply:
     output, usage = fields.get("output"), _inner(fields, "usage")
     refused = any(_objects(item.get("content"), "refusal") for item in output)
     end = {"completed": "stop", "incomplete": "length"}.get(fields.text("status"))
@@ -179,7 +179,7 @@ def _responses(fields: Record) -> Reply:
     )
 
 
-def _message(fields: Record) -> Reply | None:
+def _message(fields: FileRecord) -> Reply | None:
     """An assistant's message, alone or under `message`, as Anthropic, Bedrock, Cohere and Ollama send it."""
     places = (_inner(fields, "message"), _inner(_inner(fields, "output"), "message"), fields)
     for message in places:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from punsuite.errors import InputError
-from punsuite.files.rows import Row, Table, column_key
+from punsuite.files.rows import FileRecord, Table, column_key
 
 # How many lines that are not empty are searched for the header.
 HEAD = 40
@@ -62,7 +62,7 @@ def to_table(lines: Sequence[Line], known: Collection[str], *, spill_is_damage: 
         else:
             cells = line.cells + [""] * (len(header) - len(line.cells))
             values = {name: cell for name, cell in zip(header, cells, strict=False) if name.strip() or cell.strip()}
-            table.rows.append(Row(_named(values), line.place, is_cells=True))
+            table.rows.append(FileRecord(_named(values), line.place, is_cells=True))
     return table
 
 

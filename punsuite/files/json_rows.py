@@ -10,7 +10,7 @@ from typing import Any
 
 from punsuite.errors import InputError
 from punsuite.files.json_scan import members, scan
-from punsuite.files.rows import Row, Table, column_key
+from punsuite.files.rows import FileRecord, Table, column_key
 
 # In an object keyed by id, a row has its key under KEY, and a value that is no object under VALUE.
 KEY = "(key)"
@@ -39,24 +39,24 @@ def read_json(text: str, path: Path, known: Collection[str]) -> Table:
     start = len(text) - len(text.lstrip())
     is_one_damaged_value = bool(result.damage) and not any(found.is_sure for found in result.records)
     if is_one_damaged_value and (keyed := _keyed(text, start, known, is_whole_file=False)):
-        table.rows = [Row(values, place(position)) for values, position in keyed]
+        table.rows = [FileRecord(values, place(position)) for values, position in keyed]
         return table
     for found in result.records:
         if _is_record(found.value, known):
-            table.rows.append(Row(found.value, place(found.start)))
+            table.rows.append(FileRecord(found.value, place(found.start)))
         elif (records := _unwrapped(found.value, known, place(found.start))) is not None:
             _add_records(table, records, place(found.start))
         elif keyed := _keyed(text, found.start, known, is_whole_file=len(result.records) == 1):
-            table.rows += [Row(values, place(position)) for values, position in keyed]
+            table.rows += [FileRecord(values, place(position)) for values, position in keyed]
         elif found.value:
-            table.rows.append(Row(found.value, place(found.start)))
+            table.rows.append(FileRecord(found.value, place(found.start)))
     return table
 
 
 def _add_records(table: Table, records: list[Any], place: str) -> None:
     for number, record in enumerate(records, 1):
         if isinstance(record, dict):
-            table.rows.append(Row(record, f"{place}, record {number}"))
+            table.rows.append(FileRecord(record, f"{place}, record {number}"))
         else:
             table.damage.append(f"{place}, record {number}: this is not a record with named fields")
 

@@ -12,7 +12,7 @@ from pyarrow import compute, parquet
 from punsuite import limits
 from punsuite.errors import InputError
 from punsuite.files.json_scan import DECODER
-from punsuite.files.rows import Record, Table
+from punsuite.files.rows import FileRecord, Table
 
 # About what a record and a value take once they are read, without their text.
 _RECORD_BYTES = 200
@@ -27,7 +27,7 @@ def read_parquet(data: bytes, path: Path) -> Table:
         plain = DECODER.decode(text)
     except (pyarrow.ArrowException, OSError, RecursionError) as error:
         raise InputError(f"{path} is not a readable Parquet file ({error})") from error
-    return Table([Record(record, f"{path}, row {number}") for number, record in enumerate(plain, 1)])
+    return Table([FileRecord(record, f"{path}, row {number}") for number, record in enumerate(plain, 1)])
 
 
 def _check_size(data: bytes, path: Path) -> None:

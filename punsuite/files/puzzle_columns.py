@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from punsuite.errors import InputError
 from punsuite.files.cells import split_cell, unstringified
 from punsuite.files.json_rows import KEY, VALUE
-from punsuite.files.rows import DateText, Row, as_text, column_key
+from punsuite.files.rows import DateText, FileRecord, as_text, column_key
 from punsuite.record_format import URL
 from punsuite.records import split_id
 
@@ -56,7 +56,7 @@ _NOT_GOLD = re.compile("model|predict|wrong|incorrect|author|extract|alt|accept|
 _ID_KEYS = {column_key(name) for name in ID_COLUMNS}
 
 
-def puzzle_records(rows: list[Row], source: Path, named: Mapping[str, str] | None = None) -> list[Row]:
+def puzzle_records(rows: list[FileRecord], source: Path, named: Mapping[str, str] | None = None) -> list[FileRecord]:
     """Rows under the record format's own field names. `named` has the user's columns, by the flags in `FLAGS`."""
     if not rows:
         raise InputError(f"{source} has no puzzles; it needs a header and rows with an image and an answer")
@@ -70,24 +70,24 @@ def puzzle_records(rows: list[Row], source: Path, named: Mapping[str, str] | Non
         logger.warning("%s, so only explanations are scored; if it has one, name it with --answer_column", lack)
     rows = _renamed(rows, "image", _holds_an_image)
     _warn_of_commas(rows)
-    records = [Row(_record(row), row.place) for row in _without_footer(rows)]
+    records = [FileRecord(_record(row), row.place) for row in _without_footer(rows)]
     if not any(record.values.get("subject_id") not in (None, "") for record in records):
         _name_after_images(records, source)
     return records
 
 
-def _header(rows: list[Row]) -> str:
+def _header(rows: list[FileRecord]) -> str:
     return ", ".join(list(rows[0].values)[:12])
 
 
-def _with_named_columns(rows: list[Row], named: Mapping[str, str], source: Path) -> list[Row]:
+def _with_named_columns(rows: list[FileRecord], named: Mapping[str, str], source: Path) -> list[FileRecord]:
     for flag, name in named.items():
         if not any(row.column(name) for row in rows):
             raise InputError(f"{source} has no column `{name}` for --{flag}; it has {_header(rows)}")
     return [replace(row, values=_under_field_names(row, named)) for row in rows]
 
 
-def _under_field_names(row: Row, named: Mapping[str, str]) -> dict[str, Any]:
+def _under_field_names(row: FileRecord, named: Mapping[str, str]) -> dict[str, Any]:
     """A column that would have filled the field by its name is kept as `table_NAME`, so that it cannot stand in."""
     values = dict(row.values)
     for flag, name in named.items():
@@ -100,7 +100,7 @@ def _under_field_names(row: Row, named: Mapping[str, str]) -> dict[str, Any]:
     return values
 
 
-def _renamed(rows: list[Row], field: str, fits: Callable[[str, Any], bool]) -> list[Row]:
+def _renamed(rows: list[FileRecord], field: str, fits: Callable[[str, Any], bool]) -> list[FileRecord]:
     """Where no column has a usual name for `field`, the only one that `fits` serves."""
     names = [name for name, value in rows[0].values.items() if fits(name, value) and name != KEY]
     if len(names) != 1 or any(row.column(*_COLUMNS[field]) for row in rows):
@@ -118,7 +118,7 @@ def _holds_an_image(name: str, value: Any) -> bool:
     return isinstance(value, str) and bool(IMAGE_SUFFIX.search(value.strip())) and column_key(name) not in _ID_KEYS
 
 
-def _without_footer(rows: list[Row]) -> list[Row]:
+def _without_footer(rows: list[FileRecord]) -> list[FileRecord]:
     """A note or a total under a table has no answer and names no image."""
     end = len(rows)
     while end > 1 and rows[end - 1].is_cells:
@@ -133,7 +133,7 @@ def _without_footer(rows: list[Row]) -> list[Row]:
     return rows[:end]
 
 
-def _record(row: Row) -> dict[str, Any]:
+def _record(row: FileRecord) -> dict[str, Any]:
     columns = {field: column for field, names in _COLUMNS.items() if (column := row.column(*names)) is not None}
     numbered = [name for name in row.values if _NUMBERED_ALIAS.fullmatch(column_key(name))]
     lettered = [] if "options" in columns else _lettered_options(row)
@@ -173,16 +173,16 @@ def _record(row: Row) -> dict[str, Any]:
     return record
 
 
-def _is_blank(value: Any, row: Row) -> bool:
+def _is_blank(value: Any, row: FileRecord) -> bool:
     """pandas writes `nan` for an empty cell. It is a word only in a record whose answer it is."""
     return as_text(value) == "nan" and row.text(*_COLUMNS["answers"]).lower() != "nan"
 
 
-def _is_filled(value: Any, row: Row) -> bool:
+def _is_filled(value: Any, row: FileRecord) -> bool:
     return bool(as_text(value)) and not _is_blank(value, row)
 
 
-def _without_padding(options: Any, row: Row) -> Any:
+def _without_padding(options: Any, row: FileRecord) -> Any:
     """Options with `nan` after the last one dropped. An earlier one is left empty, which the record format refuses."""
     if isinstance(options, dict):
         return {letter: option for letter, option in options.items() if not _is_blank(option, row)}
@@ -194,12 +194,12 @@ def _without_padding(options: Any, row: Row) -> Any:
     return options
 
 
-def _alias_separators(row: Row) -> str:
+def _alias_separators(row: FileRecord) -> str:
     """Where the answer has a comma of its own, so may its alias: "ready, set, go" must not accept "go"."""
     return "\n|;" if "," in row.text(*_COLUMNS["answers"]) else "\n|;,"
 
 
-def _warn_of_commas(rows: list[Row]) -> None:
+def _warn_of_commas(rows: list[FileRecord]) -> None:
     cells = [(row, row.get(*_COLUMNS["aliases"])) for row in rows if "," in _alias_separators(row)]
     split = [
         (row, cell) for row, cell in cells if isinstance(cell, str) and re.fullmatch(r"[^\n|;\[,]*,[^\n|;]*", cell)
@@ -211,7 +211,7 @@ def _warn_of_commas(rows: list[Row]) -> None:
         )
 
 
-def _lettered_options(row: Row) -> list[str]:
+def _lettered_options(row: FileRecord) -> list[str]:
     """The columns `A`, `B`, ... or `option_a`, `option_b`, ..."""
     for prefix in ("option_", "choice_", ""):
         names = list(takewhile(bool, (row.column(prefix + letter) or "" for letter in ascii_lowercase)))
@@ -248,7 +248,7 @@ def image_path(text: str) -> PurePosixPath:
     return PurePosixPath(text.replace("\\", "/"))
 
 
-def _name_after_images(records: list[Row], source: Path) -> None:
+def _name_after_images(records: list[FileRecord], source: Path) -> None:
     """Ids from file stems. Where different images would become one subject, their whole paths tell them apart."""
     paths = [image_path(record.text("image", "image_url", "img_url", "url")) for record in records]
     if not any(path.name for path in paths):

@@ -25,7 +25,7 @@ from punsuite.files.reply_values import (
     own_reply,
     unnested,
 )
-from punsuite.files.rows import Record, as_text, listed
+from punsuite.files.rows import FileRecord, as_text, listed
 from punsuite.files.tables import read_text, recover_rows, split_sheet, tables_in
 from punsuite.parsing.structured import has_reasoning, json_candidate
 from punsuite.reply import Reply
@@ -128,13 +128,13 @@ def read_replies(path: Path | str, columns: Columns | None = None) -> SavedRepli
     return saved
 
 
-def _folder_rows(folder: Path, columns: Columns) -> tuple[list[Record], list[str]]:
+def _folder_rows(folder: Path, columns: Columns) -> tuple[list[FileRecord], list[str]]:
     files = tables_in(folder)
     if not files:
         texts = sorted(path for path in folder.glob("*.txt") if not path.name.startswith("."))
         if not texts:
             raise InputError(f"{folder} holds no run folders, results files or .txt replies")
-        return [Record({"id": path.stem, "response": read_text(path)}, str(path)) for path in texts], []
+        return [FileRecord({"id": path.stem, "response": read_text(path)}, str(path)) for path in texts], []
     rows, damage = [], []
     for file in files:
         try:
@@ -147,18 +147,18 @@ def _folder_rows(folder: Path, columns: Columns) -> tuple[list[Record], list[str
     return rows, damage
 
 
-def _named_after(file: Path, rows: list[Record]) -> list[Record]:
+def _named_after(file: Path, rows: list[FileRecord]) -> list[FileRecord]:
     """A JSON file with one record and no id is named after its item."""
     if len(rows) != 1 or file.suffix.lower() != ".json" or rows[0].column(*_IDS, *_IMAGES):
         return rows
-    return [Record({**rows[0].values, KEY: file.stem}, rows[0].place)]
+    return [FileRecord({**rows[0].values, KEY: file.stem}, rows[0].place)]
 
 
-def _spelled(rows: Sequence[Record]) -> str:
+def _spelled(rows: Sequence[FileRecord]) -> str:
     return ", ".join(list(dict.fromkeys(name for row in rows[:100] for name in row.values if name != KEY))[:15])
 
 
-def _reply_columns(rows: Sequence[Record], columns: Columns, path: Path) -> tuple[str, ...]:
+def _reply_columns(rows: Sequence[FileRecord], columns: Columns, path: Path) -> tuple[str, ...]:
     for flag, name in vars(columns).items():
         if name and (flag, name) != ("model", "none") and all(_lookup(row, (name,))[1] is _ABSENT for row in rows):
             raise InputError(f"--{flag}_column: {path} has no column '{name}'; it has {_spelled(rows)}")
@@ -184,7 +184,7 @@ def _reply_columns(rows: Sequence[Record], columns: Columns, path: Path) -> tupl
     return tuple(doubtful)
 
 
-def _is_envelope_itself(row: Record) -> bool:
+def _is_envelope_itself(row: FileRecord) -> bool:
     """Whether the record is a provider's reply with an id added, so that its usage and its end lie beside the text."""
     holds_parts = isinstance(
         row.get("output", "candidates", "prompt_feedback", "choices", "message", "content"), dict | list
@@ -193,7 +193,7 @@ def _is_envelope_itself(row: Record) -> bool:
     return found is not None and not found.error
 
 
-def _refuse_unknown_envelopes(rows: Sequence[Record], names: Sequence[str], columns: Columns) -> None:
+def _refuse_unknown_envelopes(rows: Sequence[FileRecord], names: Sequence[str], columns: Columns) -> None:
     """An object in place of a reply is the model's own JSON, a known envelope, or else would be graded as nonsense."""
     objects = []
     for row in rows:
@@ -210,7 +210,7 @@ def _refuse_unknown_envelopes(rows: Sequence[Record], names: Sequence[str], colu
         raise _unknown_envelope(*objects[0])
 
 
-def _unknown_envelope(row: Record, column: str, value: Any) -> InputError:
+def _unknown_envelope(row: FileRecord, column: str, value: Any) -> InputError:
     shape = f"the keys {', '.join(list(value)[:8])}" if isinstance(value, dict) else f"{str(value)[:60]}..."
     return InputError(
         f"{row.place}: `{column}` holds an envelope of an unknown format ({shape}). Say where the model's text is, "
@@ -218,13 +218,13 @@ def _unknown_envelope(row: Record, column: str, value: Any) -> InputError:
     )
 
 
-def _mention_explanations(row: Record, columns: Columns, path: Path) -> None:
+def _mention_explanations(row: FileRecord, columns: Columns, path: Path) -> None:
     name = row.column("reasoning", "explanation", "steps", "rationale")
     if name and not columns.explanation and not row.column("response", "punsuite"):
         logger.info("%s: if `%s` is the model's, --explanation_column %s has it scored too", path, name, name)
 
 
-def _lookup(row: Record, names: Sequence[str]) -> tuple[str, Any]:
+def _lookup(row: FileRecord, names: Sequence[str]) -> tuple[str, Any]:
     """The first of `names` that the row has, as the file spells it, and its value."""
     if (column := row.column(*names)) is not None:
         return column, row.values[column]
@@ -232,22 +232,22 @@ def _lookup(row: Record, names: Sequence[str]) -> tuple[str, Any]:
         head, dot, rest = name.partition(".")
         if dot and isinstance(inner := unstringified(row.get(head)), (dict, list)):
             values = inner if isinstance(inner, dict) else {str(index): item for index, item in enumerate(inner)}
-            return "", _lookup(Record(values, row.place), (rest,))[1]
+            return "", _lookup(FileRecord(values, row.place), (rest,))[1]
     return "", _ABSENT
 
 
-def _plain(row: Record, names: Sequence[str]) -> str:
+def _plain(row: FileRecord, names: Sequence[str]) -> str:
     value = _lookup(row, names)[1]
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     return "" if value is _ABSENT or isinstance(value, (dict, list)) else as_text(value)
 
 
-def _model(row: Record, columns: Columns) -> str:
+def _model(row: FileRecord, columns: Columns) -> str:
     return "" if columns.model == "none" else _plain(row, (columns.model,) if columns.model else _MODELS)
 
 
-def _own(record: Record, row: Record, columns: Columns) -> SavedReply:
+def _own(record: FileRecord, row: FileRecord, columns: Columns) -> SavedReply:
     version = record.text("format_version")
     if version not in ("", str(FORMAT_VERSION)):
         raise InputError(f"{row.place}: format version {version} is not one that this release reads; upgrade punsuite")
@@ -264,7 +264,7 @@ def _own(record: Record, row: Record, columns: Columns) -> SavedReply:
     )
 
 
-def _other(row: Record, names: Sequence[str], columns: Columns) -> SavedReply | None:
+def _other(row: FileRecord, names: Sequence[str], columns: Columns) -> SavedReply | None:
     column, value = _lookup(row, names)
     if value is _ABSENT:
         if not error_of(row) and row.text("status").lower() not in ("failed", "error", "timeout", "missing"):
@@ -302,12 +302,12 @@ def _other(row: Record, names: Sequence[str], columns: Columns) -> SavedReply | 
     )
 
 
-def _usual_id(row: Record) -> str:
+def _usual_id(row: FileRecord) -> str:
     """The first id that is filled in, but `m00001_p2` under `id` says more than `m00001` under `subject_id`."""
     ids = [text for name in _IDS if (text := _plain(row, (name,)))]
     if not ids:
         doc = row.values.get("doc")
-        return _plain(Record(doc, row.place), ID_COLUMNS) if isinstance(doc, dict) else ""
+        return _plain(FileRecord(doc, row.place), ID_COLUMNS) if isinstance(doc, dict) else ""
     return next((text for text in ids if text.startswith((f"{ids[0]}_p", f"{ids[0]}:"))), ids[0])
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from punsuite.files.cells import unstringified
 from punsuite.files.envelopes import failure_in, open_envelope
-from punsuite.files.rows import DateText, Record, as_text, column_key
+from punsuite.files.rows import DateText, FileRecord, as_text, column_key
 from punsuite.reply import STATUSES, Reply
 
 FINISH_COLUMNS = ("finish_reason", "stop_reason")
@@ -24,15 +24,15 @@ _MAY_BE_ENVELOPE = re.compile(
 )
 
 
-def own_record(row: Record) -> Record | None:
+def own_record(row: FileRecord) -> FileRecord | None:
     """The sample record, if `row` is one of ours or is an lmms-eval log line that holds one."""
     inner = unstringified(row.values.get("punsuite"))
-    record = Record(inner, row.place) if isinstance(inner, dict) else row
+    record = FileRecord(inner, row.place) if isinstance(inner, dict) else row
     ours = record.values.get("status") in STATUSES and {"id", "subject", "scores"} <= record.values.keys()
     return record if ours else None
 
 
-def own_reply(record: Record) -> Reply | None:
+def own_reply(record: FileRecord) -> Reply | None:
     """Exactly the reply that the sample was made from, or None for a missing one."""
     values = {key: value for key, value in record.values.items() if value != "" or not record.is_cells}
     if values["status"] == "missing":
@@ -48,7 +48,7 @@ def own_reply(record: Record) -> Reply | None:
     )
 
 
-def other_reply(row: Record, value: Any) -> Reply | None:
+def other_reply(row: FileRecord, value: Any) -> Reply | None:
     """`value` is what the row has in its reply column.
 
     Beside a reply, `error` or `status: failed` alone may only mean a wrong answer, and leaving those out would raise
@@ -91,16 +91,16 @@ def enveloped(value: Any) -> Reply | None:
     return open_envelope(decoded)
 
 
-def _providers_error(row: Record) -> Any:
+def _providers_error(row: FileRecord) -> Any:
     """A batch job's failure is an object, which Gemini calls `status`."""
     return next((value for name in ("error", "status") if isinstance(value := row.get(name), dict) and value), None)
 
 
-def _count(row: Record, name: str) -> int | None:
+def _count(row: FileRecord, name: str) -> int | None:
     return int(text) if (text := row.text(name)).isdecimal() and len(text) < 16 else None
 
 
-def error_of(row: Record) -> str | None:
+def error_of(row: FileRecord) -> str | None:
     error = row.text(*ERROR_COLUMNS) or as_text(_providers_error(row))
     return None if error.lower() in _NO_ERROR else error
 

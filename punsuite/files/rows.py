@@ -21,7 +21,7 @@ class DateText(str):
 
 
 @dataclass(frozen=True)
-class Record:
+class FileRecord:
     """One record. `place` says where it is, such as `answers.csv, line 4`.
 
     From a table, every value is text, an empty cell is "", and `is_cells` is true. From JSON, values keep their types.
@@ -54,14 +54,14 @@ class Record:
         return as_text(self.get(*names))
 
 
-Row = Record  # the released name
+Row = FileRecord  # the released name
 
 
 @dataclass
 class Table:
     """Every whole record of a file. Each entry of `damage` says where something else was found, and what."""
 
-    rows: list[Record] = field(default_factory=list)
+    rows: list[FileRecord] = field(default_factory=list)
     damage: list[str] = field(default_factory=list)
 
 

@@ -14,7 +14,7 @@ from punsuite.errors import InputError
 from punsuite.files.delimited import read_delimited
 from punsuite.files.encoding import decode
 from punsuite.files.json_rows import read_json
-from punsuite.files.rows import Record, Table, column_key, listed
+from punsuite.files.rows import FileRecord, Table, column_key, listed
 
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
 
@@ -22,7 +22,7 @@ _JSON_START = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[\[\]{"]|"\[?\s*\{\s*\\")""")
 _JSON_LINE = re.compile(r'^\s*\[?\s*\{\s*"[^"\n]+"\s*:', re.MULTILINE)
 
 
-def read_rows(path: Path | str, *, columns: Iterable[str] = ()) -> list[Record]:
+def read_rows(path: Path | str, *, columns: Iterable[str] = ()) -> list[FileRecord]:
     """Every record of a JSON, JSON Lines, CSV, TSV, xlsx or Parquet file. Any damage is an `InputError`.
 
     `columns` are names that the caller hopes to find. They help to tell the header from title rows, and to choose the
