@@ -58,11 +58,13 @@ def _pairs(arguments: Mapping[str, Any] | str | None) -> Mapping[str, Any]:
 
 
 def _settings(results: Mapping[str, Any], task: str) -> dict[str, Any]:
+    from punsuite.chat.secrets import public
+
     config = results.get("config") or {}
     arguments = _pairs(config.get("model_args"))
     shaping = {name: arguments[name] for name in _SHAPING_ARGS if name in arguments}
     given = {**(results["configs"][task].get("generation_kwargs") or {}), **shaping, **_pairs(config.get("gen_kwargs"))}
-    return {name: _typed(value) for name, value in given.items()}
+    return {name: public(name, _typed(value)) for name, value in given.items()}
 
 
 def _typed(value: object) -> object:

@@ -86,7 +86,7 @@ def _read_out(row: FileRecord, column: str) -> SavedReply | None:
 
 def _raw_replies(path: Path, problems: list[str]) -> dict[str, SavedReply]:
     """Where a puzzle was asked again, the last reply that is not empty counts."""
-    _, *parts = _PICTURE_LINE.split(read_text(path).replace("\r\n", "\n"))
+    _, *parts = _PICTURE_LINE.split(re.sub(r"\r\n?", "\n", read_text(path)))
     if not parts:
         problems.append(f"{path} has no line with a picture's path, so its replies cannot be told apart")
     replies: dict[str, SavedReply] = {}
