@@ -14,6 +14,7 @@ from punsuite import languages
 from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError, UnsupportedDataError
 from punsuite.parsing import parse_reply
+from punsuite.parsing.explanation import as_explanation
 from punsuite.records import Puzzle, PuzzleSet
 from punsuite.reply import ParsedReply, Reply
 from punsuite.results import Sample, Summary
@@ -188,8 +189,7 @@ class Plan:
     def parse(self, item: Item, reply: Reply, prompt: str | None, sent: str | None = None) -> ParsedReply:
         expect, language = self.expects(item), item.puzzle.language
         parsed = parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
-        explanation_is_enough = not item.accepted and parsed.status == "no_answer" and parsed.steps
-        return replace(parsed, status="ok", rule="explanation") if explanation_is_enough else parsed
+        return parsed if item.accepted else as_explanation(parsed, reply, prompt)
 
     def _read(self, item: Item, reply: Reply, sample: Sample, sent: str | None) -> Attempt:
         rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]

@@ -35,12 +35,14 @@ class Retrieval:
         self.options, self.text = options, text
         opened = open_set(options.data, images=True)
         self.puzzles = replace(opened, puzzles=tuple(each for each in opened.puzzles if each.is_pun and each.answers))
+        if not self.puzzles.puzzles:
+            raise InputError(f"no puzzle of {opened.name} has an answer, so there is nothing to rank")
         chosen = take_subset(self.puzzles, options.subset).puzzles
         self.items = select([Item.of(puzzle) for puzzle in chosen], _SPEC, options)
         # Labels come in any case, which must not be what a model tells them apart by.
         self.pool = AnswerPool(puzzle.answer.lower() for puzzle in self.puzzles.puzzles)
         if len(self.pool.candidates) < 2:
-            raise InputError(f"{self.puzzles.name} has no two distinct answers, so there is nothing to rank")
+            raise InputError(f"{self.puzzles.name} has one distinct answer, so there is nothing to rank")
         self.images = _usable_images(self.items)
         self.texts = [text.replace(PLACEHOLDER, answer) for answer in self.pool.candidates]
 

@@ -140,7 +140,7 @@ def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
     files = (read_samples(path.parent) if path.name == SAMPLES else lmms_output.read_log(path) for path in run.paths)
     for sample in (sample for samples in files for sample in samples if sample.scored):
         item = items.get(sample.id)
-        if item is None or not (item.options or sample.gold in item.accepted):
+        if item is None or not (item.options or sample.gold in (item.accepted or (None,))):
             raise InputError(
                 f"{sample.id} in {run.paths[0]} is not that puzzle of {plan.puzzles.source}; "
                 "give the run's own set with --data, or score the run again"

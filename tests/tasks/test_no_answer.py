@@ -48,6 +48,27 @@ def test_only_the_explanation_is_asked_for_and_scored(data):
     assert "no puzzle has an answer" in summary.absent["accuracy"]
 
 
+@pytest.mark.parametrize(
+    ("reply", "steps"),
+    [
+        ("A snail is in a car.", ["A snail is in a car."]),
+        ("A snail drives. So the joke is slow speed.", ["A snail drives.", "So the joke is slow speed."]),
+        ("<think>A slug?</think>A snail drives a car.\nSlow and fast", ["A snail drives a car.", "Slow and fast"]),
+        ("Answer: a snail drives a car", ["a snail drives a car"]),
+        ('```json\n{"steps": [{"type": "recognition", "text": "A snail."}], "answer": "x"}\n```', ["A snail."]),
+    ],
+)
+def test_no_sentence_is_lost_as_the_answer(reply, steps, data):
+    plan = make_plan("vpun_explain", Options(data=data(CARTOON)))
+    parsed = plan.parse(plan.items[0], Reply(reply), None)
+    assert (parsed.status, parsed.answer, list(parsed.steps)) == ("ok", None, steps)
+
+
+def test_giving_up_is_still_no_answer(data):
+    [sample] = make_plan("vpun_explain", Options(data=data(CARTOON))).score({"cartoon": Reply("I don't know.")})
+    assert (sample.status, sample.scores["rougeL"]) == ("no_answer", 0)
+
+
 def test_in_a_mixed_set_accuracy_is_over_the_puzzles_with_an_answer(data):
     samples, summary = run("vpun_explain", data(CARTOON, PUN, PLAIN))
     assert [sample.id for sample in samples] == ["cartoon", "pun"]
