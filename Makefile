@@ -6,7 +6,7 @@ RUN = $(BIN)/punsuite run --model vpun_hf --model_args pretrained=$(MODEL)
 .PHONY: run test lint results
 
 run: .venv/installed
-	$(RUN) --tasks vpun_answer,vpun_perhop,vpun_multihop --limit 6 --prompts p1 --output_path runs/demo > /dev/null
+	$(RUN) --tasks vpun_choice,vpun_perhop,vpun_multihop --follow_up --limit 6 --prompts p1 --output_path runs/demo > /dev/null
 	@$(BIN)/punsuite leaderboard runs/demo
 	@echo "That was 6 puns. For the whole set in all five styles (hours on a CPU; it resumes if stopped):"
 	@echo "  $(RUN) --output_path runs/full"

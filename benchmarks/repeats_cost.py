@@ -20,12 +20,13 @@ from punsuite.tasks.plan import make_plan
 PUZZLES_IN_A_TURN = 4
 
 
-def timed(model: HfModel, repeats: int, offset: int, count: int) -> tuple[float, int]:
-    """The seconds that the draws took, and the tokens that they wrote."""
+def timed(model: HfModel, repeats: int, offset: int, count: int) -> tuple[float, float, int]:
+    """The seconds that the draws took, on the clock and of the processor, and the tokens that they wrote."""
     plan = make_plan("vpun_answer", Options(prompts=("p1",), offset=offset, limit=count, repeats=repeats), images=True)
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     replies = ask(model, plan, with_gen_kwargs(plan.spec.generation, {"temperature": 1}), seed=1234)
-    return time.perf_counter() - started, sum(int(reply.usage["output_tokens"]) for reply in replies.values())
+    tokens = sum(int(reply.usage["output_tokens"]) for reply in replies.values())
+    return time.perf_counter() - started, time.process_time() - used, tokens
 
 
 def main() -> None:
@@ -43,9 +44,9 @@ def main() -> None:
         for offset in range(0, args.limit, PUZZLES_IN_A_TURN)
     ]
     totals = [[sum(column) for column in zip(*contender, strict=True)] for contender in zip(*turns, strict=True)]
-    for repeats, (seconds, tokens) in zip(models, totals, strict=True):
-        print(f"--repeats {repeats}: {seconds:6.1f} s, {tokens} tokens written")
-    print(f"ratio {totals[1][0] / totals[0][0]:.2f}")
+    for repeats, (seconds, processor, tokens) in zip(models, totals, strict=True):
+        print(f"--repeats {repeats}: {seconds:6.1f} s, {processor:6.1f} s of processor time, {tokens} tokens written")
+    print(f"ratio {totals[1][0] / totals[0][0]:.2f}, and {totals[1][1] / totals[0][1]:.2f} in processor time")
 
 
 if __name__ == "__main__":
