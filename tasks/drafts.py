@@ -8,7 +8,7 @@ from typing import Any
 
 from punsuite.data_builders.validate import check_set
 from punsuite.errors import InputError
-from punsuite.files.rows import Record
+from punsuite.files.rows import FileRecord
 from punsuite.languages import ENGLISH, language
 from punsuite.normalise import tokens
 from punsuite.parsing import extract_json, parse_reply
@@ -86,12 +86,12 @@ def _prose(said: str, part: str) -> str:
 
 
 def _hops(value: object, puzzle: Puzzle) -> tuple[Hop, ...]:
-    steps = Record(value, "").get("hops", "test_queries", "steps") if isinstance(value, dict) else value
+    steps = FileRecord(value, "").get("hops", "test_queries", "steps") if isinstance(value, dict) else value
     if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
         raise UnusableDraftError('it was not a JSON object with a list of objects under "hops"')
     if not 2 <= len(steps) <= MOST_HOPS:
         raise UnusableDraftError(f"it had {len(steps)} hops, and from 2 to {MOST_HOPS} are needed")
-    records = [_hop_record(Record(step, "")) for step in steps]
+    records = [_hop_record(FileRecord(step, "")) for step in steps]
     records[-1]["answers"] = puzzle.answer
     try:
         *earlier, last = hops_from_records(records)
@@ -104,7 +104,7 @@ def _hops(value: object, puzzle: Puzzle) -> tuple[Hop, ...]:
     return (*earlier, replace(last, answers=puzzle.answers))
 
 
-def _hop_record(step: Record) -> dict[str, Any]:
+def _hop_record(step: FileRecord) -> dict[str, Any]:
     """Synonyms become aliases of one answer, which is how the labelling tool shows them."""
     answers = step.get("answers", "answer")
     if isinstance(answers, list) and answers and not isinstance(answers[0], dict):
