@@ -12,6 +12,7 @@ import contextlib
 import sys
 import time
 from collections.abc import AsyncIterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +57,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--images", type=Path, required=True, help="a folder of puzzle images")
     parser.add_argument("--load", choices=["usual", "wide"], default="usual", help="32 at once, or 256")
+    parser.add_argument("--rounds", type=int, default=3, help="the fastest counts, as other load only adds time")
     args = parser.parse_args()
-    ours = measure(LOADS[args.load], args.images)
-    for name in SWAPS:
-        theirs = measure(LOADS[args.load], args.images, ("-m", "benchmarks.own_parts", "--swap", name))
-        print(f"  that was with {name}; our own part saves {1 - ours / theirs:.0%} of the whole command", flush=True)
+    programs = {"ours": ("-m", "punsuite")} | {name: ("-m", "benchmarks.own_parts", "--swap", name) for name in SWAPS}
+    seconds: dict[str, list[float]] = {name: [] for name in programs}
+    for _, name in product(range(args.rounds), programs):
+        print(f"{name:15}", end="")
+        seconds[name].append(measure(LOADS[args.load], args.images, programs[name]))
+    ours = min(seconds.pop("ours"))
+    for name, found in seconds.items():
+        print(f"{ours:.1f} s against {min(found):.1f} s with {name}: our part saves {1 - ours / min(found):.0%}")
 
 
 if __name__ == "__main__":
