@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ _NOT_RATINGS = frozenset(map(column_key, (*_ID, *_MODEL, *_RATER, "format_versio
 _STEMS = {"logic": "logic", "correctness": "correct", "readability": "readab"}
 # Help the reader to find the header below title rows.
 _HINTS = (*_ID, *_MODEL, *_RATER, *CRITERIA, "logical correctness", "mathematical correctness", "comments")
+# The draws of one picture are one subject. An id that is only "#3" is a question's number.
+_DRAW = re.compile(r"(?<=\w)#\d+$")
 _NO_RATING = ("", "n/a", "na", "nan", "-")
 
 
@@ -123,9 +126,8 @@ def _table_rating(row: FileRecord, columns: Mapping[str, str]) -> Rating:
     if criteria and row.column(*_ID) and not identifier:
         raise InputError("the ratings have no id; give one, or remove the row if it is a total")
     values |= criteria._asdict() if criteria else {}
-    return Rating(
-        identifier, split_id(identifier)[0], row.text(*_MODEL), row.text(*_RATER), row.place, values, criteria
-    )
+    subject = split_id(_DRAW.sub("", identifier))[0]
+    return Rating(identifier, subject, row.text(*_MODEL), row.text(*_RATER), row.place, values, criteria)
 
 
 def _criteria(cells: Mapping[str, str]) -> Criteria | None:

@@ -54,15 +54,16 @@ def puzzles_from_records(
 
 
 def check_records(
-    records: Iterable[Mapping[str, Any] | FileRecord], base: Path, origin: str
+    records: Iterable[Mapping[str, Any] | FileRecord], base: Path, origin: str, *, unlabelled: bool = False
 ) -> tuple[tuple[Puzzle, ...], list[str]]:
-    """The valid puzzles, and a message for each record that is not one."""
+    """The valid puzzles, and a message for each record that is not one. With `unlabelled`, none needs an answer."""
     rows = [
         record if isinstance(record, FileRecord) else FileRecord(dict(record), f"{origin}, record {number}")
         for number, record in enumerate(records, 1)
     ]
     # The first record that has an answer, so that a file whose lines were sorted or shuffled means the same.
     labelled = [*(row for row in rows if _has_answers(row)), *(row for row in rows if needs_no_answer(row.values))]
+    labelled += rows if unlabelled else []
     firsts = {split_id(row.text("subject_id"))[0]: row.values for row in reversed(labelled)}
     places: dict[str, str] = {}
     puzzles, problems = [], []
@@ -73,7 +74,7 @@ def check_records(
         try:
             if name in places:
                 raise InputError(f"duplicate id, first used at {places[name]}; give each record its own")
-            puzzles.append(_puzzle({**firsts.get(split_id(name)[0], {}), **given}, base))
+            puzzles.append(_puzzle({**firsts.get(split_id(name)[0], {}), **given}, base, unlabelled))
         except InputError as error:
             problems.append(f"{row.place}{f' ({name})' if name else ''}: {error}")
         if name:
@@ -166,26 +167,26 @@ def _check_version(row: FileRecord) -> None:
         )
 
 
-def _puzzle(record: Mapping[str, Any], base: Path) -> Puzzle:
+def _puzzle(record: Mapping[str, Any], base: Path, unlabelled: bool) -> Puzzle:
     name = _text(record.get("subject_id"), "subject_id")
     if not name:
         raise InputError("there is no `subject_id`; give the record an id, such as m00001")
     answers = _answers(record.get("answers"))
     options = options_from_value(record.get("options"))
-    if not answers and options:
+    if not answers and options and not unlabelled:
         raise InputError("there are options, but there is no answer; fill it in, or remove the record")
-    if not answers and not needs_no_answer(record):
+    if not answers and not needs_no_answer(record) and not unlabelled:
         raise InputError("there is no answer; fill it in, give an explanation, or set `is_pun` to false")
     image = record.get("image")
     url = image.strip() if isinstance(image, str) and URL.match(image.strip()) else None
     return Puzzle(
         id=name,
-        answers=_spelled_out(answers, options) if options else answers,
+        answers=_spelled_out(answers, options) if answers and options else answers,
         image=None if url else _image(image, base),
         prompt=_text(record.get("prompt"), "prompt") or None,
         hops=hops_from_records(record.get("test_queries")),
         references=_texts(record.get("multihop_reasoning"), "multihop_reasoning"),
-        skills=_skills(record.get("skills")),
+        skills=skills_from_value(record.get("skills")),
         caption=_text(record.get("caption"), "caption") or None,
         options=options,
         difficulty=_text(record.get("difficulty"), "difficulty") or None,
@@ -239,7 +240,8 @@ def _answers(value: Any) -> tuple[Answer, ...]:
     return tuple(answers)
 
 
-def _skills(value: Any) -> tuple[str, ...]:
+def skills_from_value(value: Any) -> tuple[str, ...]:
+    """Codes for the skills that we know, however they are spelled, and any others as they are."""
     return tuple(dict.fromkeys(_SKILL_CODES.get(column_key(skill), skill) for skill in _texts(value, "skills")))
 
 
@@ -283,17 +285,17 @@ def _hop(record: Any, number: int) -> Hop:
     needs = row.get("depends_on")
     used = (*(row.column(name) or name for name in _HOP_FIELDS), row.column("answers", "answer") or "")
     return Hop(
-        hop_id=_hop_id(row.get("hop_id")) if row.text("hop_id") else number,
+        hop_id=hop_id_from_value(row.get("hop_id")) if row.text("hop_id") else number,
         hop_type=kind,
         question=_text(row.get("question"), "question"),
         answers=answers,
         reasoning=_text(row.get("singlehop_reasoning"), "singlehop_reasoning"),
-        depends_on=None if needs is None else tuple(map(_hop_id, _many(needs))),
+        depends_on=None if needs is None else tuple(map(hop_id_from_value, _many(needs))),
         extra=_others(record, used),
     )
 
 
-def _hop_id(value: Any) -> int | str:
+def hop_id_from_value(value: Any) -> int | str:
     """`2` and `"2"` are the same hop."""
     text = _text(value, "hop_id")
     return int(text) if re.fullmatch(r"0|[1-9][0-9]{0,8}", text) else text

@@ -45,9 +45,12 @@ def _joined(path: Path | str, named: Mapping[str, str]) -> str:
     return f"{path}?{urlencode(sorted(named.items()))}" if named else str(path)
 
 
-def load_puzzles(path: Path | str) -> PuzzleSet:
-    """Read a file, or a folder's `puzzles.jsonl` or only table. Any fault is an error, and no image is opened."""
-    puzzles, faults = check_puzzles(path)
+def load_puzzles(path: Path | str, *, unlabelled: bool = False) -> PuzzleSet:
+    """Read a file, or a folder's `puzzles.jsonl` or only table. Any fault is an error, and no image is opened.
+
+    With `unlabelled`, a puzzle that still lacks its answer is no fault.
+    """
+    puzzles, faults = check_puzzles(path, unlabelled=unlabelled)
     if faults:
         raise InputError(
             faults[0] if len(faults) == 1 else f"{puzzles.source} has {len(faults)} faults:{listed(faults)}"
@@ -55,12 +58,12 @@ def load_puzzles(path: Path | str) -> PuzzleSet:
     return puzzles
 
 
-def check_puzzles(path: Path | str) -> tuple[PuzzleSet, list[str]]:
+def check_puzzles(path: Path | str, *, unlabelled: bool = False) -> tuple[PuzzleSet, list[str]]:
     """The valid records of a set, and a message for each other part of it."""
     path, named = split_columns(path)
     source = _puzzle_file(path)
     file, sheet = split_sheet(source)
-    puzzles, faults = _read(source, file.parent, named)
+    puzzles, faults = _read(source, file.parent, named, unlabelled)
     beside = file.with_name("examples.jsonl")
     has_examples = file.name == "puzzles.jsonl" and beside.is_file() and beside.stat().st_size > 0
     examples, more_faults = _read(beside, file.parent, {}) if has_examples else ((), [])
@@ -70,11 +73,13 @@ def check_puzzles(path: Path | str) -> tuple[PuzzleSet, list[str]]:
     return PuzzleSet(name, _joined(source, named), puzzles, examples), faults + more_faults
 
 
-def _read(source: Path, base: Path, named: Mapping[str, str]) -> tuple[tuple[Puzzle, ...], list[str]]:
+def _read(
+    source: Path, base: Path, named: Mapping[str, str], unlabelled: bool = False
+) -> tuple[tuple[Puzzle, ...], list[str]]:
     table = recover_rows(source, columns=(*PUZZLE_COLUMNS, *named.values()))
     if table.damage and not table.rows:
         return (), table.damage
-    puzzles, faults = check_records(puzzle_records(table.rows, source, named), base, str(source))
+    puzzles, faults = check_records(puzzle_records(table.rows, source, named), base, str(source), unlabelled=unlabelled)
     return puzzles, table.damage + faults
 
 
