@@ -19,6 +19,7 @@ _PROVIDERS_KEYS = frozenset(
 )
 _PRINTED_OBJECT = re.compile(r"\s*\[?\w*(?:Completion|Message|Response|Output|Block|Choice)\w*\(\s*\w+=")
 _THINKING_TYPES = ("thinking", "reasoning", "redacted_thinking")
+_ERROR_KEYS = {"error", "type", "status", "status_code", "code", "request_id", "body"}
 _UNFINISHED = ("errored", "canceled", "cancelled", "expired", "failed", "in_progress", "queued")
 
 
@@ -38,7 +39,7 @@ def open_envelope(value: Any) -> Reply | None:
     if _objects(fields.get("candidates"), "content", "finish_reason") or fields.get("prompt_feedback"):
         return _gemini(fields)
     output = fields.get("output")
-    if _objects(output, "type") or (output == [] and fields.column("status")):
+    if _are_output_items(output) or (fields.column("status") and (output == [] or _objects(output, "type"))):
         return _responses(fields)
     if isinstance(fields.get("generated_text"), str):
         return Reply(fields.get("generated_text"))
@@ -59,7 +60,9 @@ def is_envelope(value: Any) -> bool:
     if not isinstance(value, dict) or FileRecord(value, "").column("answer", "final_answer"):
         return False
     inner = [part for part in value.values() if not isinstance(part, str)]
-    return not _PROVIDERS_KEYS.isdisjoint(map(column_key, value)) or any(map(is_envelope, inner))
+    # A model may well describe an idiom's `usage`.
+    keys = (column_key(key) for key, part in value.items() if key != "usage" or isinstance(part, dict))
+    return not _PROVIDERS_KEYS.isdisjoint(keys) or any(map(is_envelope, inner))
 
 
 def failure_in(error: Any) -> Reply:
@@ -76,6 +79,11 @@ def _objects(value: Any, *keys: str) -> bool:
     return bool(is_objects and FileRecord(value[0], "").column(*keys))
 
 
+def _are_output_items(value: Any) -> bool:
+    """A model's own steps may have a `type` too."""
+    return _objects(value, "type") and any(item.get("type") == "message" or "summary" in item for item in value)
+
+
 def _inner(fields: FileRecord, *names: str) -> FileRecord:
     value = fields.get(*names)
     return FileRecord(value if isinstance(value, dict) else {}, "")
@@ -83,7 +91,9 @@ def _inner(fields: FileRecord, *names: str) -> FileRecord:
 
 def _failure(fields: FileRecord) -> Reply | None:
     state, code = fields.text("type", "status"), fields.get("status_code")
-    if error := fields.get("error"):
+    error = fields.get("error")
+    # A model's own JSON may have a remark under `error`.
+    if error and (isinstance(error, dict) or fields.values.keys() <= _ERROR_KEYS):
         return failure_in(error)
     if state in _UNFINISHED:
         return Reply(None, error=f"the request is marked {state}")
@@ -97,12 +107,12 @@ def _in_list(values: list[Any]) -> Reply | None:
         return open_envelope({"choices": values}) or open_envelope({"candidates": values})
     if _objects(values, "generated_text"):
         return open_envelope(values[0])
-    if _objects(values, "type") and any(part.get("type") in ("message", "reasoning") for part in values):
+    if _are_output_items(values):
         return _responses(FileRecord({"output": values}, ""))
     if _objects(values, "role"):
         return _message(FileRecord(values[-1], ""))
     if _objects(values, "type") and all(
-        part.get("type") in ("text", "output_text", *_THINKING_TYPES) for part in values
+        part.get("type") in ("text", "output_text", "thinking", "redacted_thinking") for part in values
     ):
         return _completion(values, None)
     return None

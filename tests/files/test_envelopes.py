@@ -2,8 +2,11 @@ import csv
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from punsuite.errors import InputError
+from punsuite.files.envelopes import is_envelope, open_envelope
 from punsuite.files.replies import Columns, read_replies
 from punsuite.parsing import parse_reply
 from punsuite.run_folder import read_samples, read_summary
@@ -142,6 +145,34 @@ def test_an_unknown_envelope_is_an_error(tmp_path, value):
         InputError, match="line 1: `response` holds an envelope of an unknown format.*--response_column"
     ):
         read(tmp_path, {"id": "a", "response": value})
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"idiom": "belief", "usage": "Said of faith."},
+        {"solution": "belief", "error": "The picture is blurred."},
+        [{"type": "reasoning", "text": "A bee."}, {"type": "final", "answer": "belief"}],
+    ],
+)
+def test_a_models_own_json_is_no_envelope(tmp_path, own):
+    for response in (own, json.dumps(own)):
+        assert parse_reply(read(tmp_path, {"id": "a", "response": response})).answer == "belief"
+
+
+KEYS = "choices candidates output message content parts text type role usage error status body result finish_reason"
+KEYS += " generated_text promptFeedback usageMetadata stop_reason summary thinking refusal"
+ANY_SHAPE = st.recursive(
+    st.sampled_from([None, True, 3, "", "text", "message", "assistant", "succeeded"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=4),
+)
+
+
+@settings(max_examples=300)
+@given(ANY_SHAPE)
+def test_no_shape_raises(value):
+    reply = open_envelope(value)
+    assert is_envelope(value) in (True, False) and (reply is None or reply.error or isinstance(reply.text, str))
 
 
 def test_the_remedy_for_an_unknown_envelope_works(tmp_path):
