@@ -83,7 +83,7 @@ class ReferenceScorer(Scorer):
     def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
         plans = [[each for each in _comparisons(attempt) if each.references] for attempt in attempts]
         codes = [attempt.item.puzzle.language for attempt in attempts]
-        measured = {}
+        measured: dict[tuple[object, ...], dict[str, float]] = {}
         for code in dict.fromkeys(codes):
             wanted = (each for plan, its in zip(plans, codes, strict=True) if its == code for each in plan)
             if distinct := list(dict.fromkeys(each[1:] for each in wanted if each.candidate.strip())):
