@@ -14,9 +14,9 @@ import tempfile
 import time
 
 from punsuite.data_builders.builtin.specs import shipped_puns
-from punsuite.data_builders.scenes.layout import to_svg
 from punsuite.data_builders.scenes.pen import Pen
 from punsuite.data_builders.scenes.render import rasterise
+from punsuite.data_builders.scenes.svg import to_svg
 
 LOAD = """
 import time

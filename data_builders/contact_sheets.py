@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from punsuite.data_builders.scenes.vocabulary import ASSETS
+from punsuite.data_builders.scenes.fonts import SHIPPED_FONTS, load_font, shipped_fonts
 from punsuite.errors import InputError
 from punsuite.records import Puzzle
 
@@ -27,7 +27,8 @@ def contact_sheet(puzzles: Sequence[Puzzle], *, columns: int, size: int, answers
 
     from punsuite.images import load_image
 
-    font = ImageFont.truetype(str(ASSETS / "DejaVuSans-Bold.ttf"), 13)
+    chinese = shipped_fonts("zh")[0]
+    font, chinese_font = (ImageFont.truetype(str(path), 13) for path in (SHIPPED_FONTS[0], chinese))
     columns = min(columns, len(puzzles))
     width, height = size + _MARGIN, size + _MARGIN + _LINE * (1 + answers) + 4
     page = Image.new(
@@ -45,7 +46,8 @@ def contact_sheet(puzzles: Sequence[Puzzle], *, columns: int, size: int, answers
             canvas.text((x + size / 2, y + size / 2), "no image", "#b00020", font, anchor="mm")
             unreadable += 1
         for line, label in enumerate([puzzle.subject, puzzle.answer][: 1 + answers]):
-            canvas.text((x, y + size + 2 + line * _LINE), _shortened(label, font, size), "#1a1a1a", font)
+            face = chinese_font if all(map(load_font(chinese).measure, label)) else font
+            canvas.text((x, y + size + 2 + line * _LINE), _shortened(label, face, size), "#1a1a1a", face)
     return page, unreadable
 
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from punsuite.data_builders.builtin import language_set
+from punsuite.data_builders.builtin.specs import OTHER_LANGUAGES
 from punsuite.errors import InputError
 from punsuite.records import PuzzleSet
 
 BUILTIN = "builtin"
+_LANGUAGE_SETS = {f"{BUILTIN}_{code}": code for code in OTHER_LANGUAGES}
+BUILTIN_SETS = (BUILTIN, *_LANGUAGE_SETS)
 
 
 def open_set(source: str | None = None, *, images: bool = True) -> PuzzleSet:
-    """`source` is a path, `builtin` or a variant such as `builtin:twins`, or a benchmark's `NAME` or `NAME:PATH`.
+    """`source` is a path, one of `BUILTIN_SETS`, a variant such as `builtin:twins`, or a benchmark's `NAME[:PATH]`.
 
     With `images=False`, no picture is drawn or looked for.
     """
@@ -21,6 +25,10 @@ def open_set(source: str | None = None, *, images: bool = True) -> PuzzleSet:
     name, _, rest = source.partition(":")
     if name == BUILTIN:
         return _builtin(rest, images)
+    if name in _LANGUAGE_SETS:
+        if rest:
+            raise InputError(f"unknown set '{source}'; {name} has no variants")
+        return language_set(_LANGUAGE_SETS[name], images=images)
     if not Path(source).expanduser().exists():
         from punsuite.data_builders.importers import BENCHMARKS, benchmark_set
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.data_builders.perturb import perturbed_image
-from punsuite.data_builders.sources import BUILTIN
+from punsuite.data_builders.sources import BUILTIN_SETS
 from punsuite.errors import InputError
 from punsuite.files.rows import listed
 from punsuite.images import check_image, image_digest
@@ -78,7 +78,7 @@ def check_inputs(plan: Plan, items: Sequence[Item]) -> str | None:
                 problems.append(f"{puzzle.id}: {ONLINE_IMAGE if puzzle.image_url else 'the record has no `image`'}")
             else:
                 needed.setdefault(puzzle.image, puzzle.id)
-    drawn = plan.puzzles.source.partition(":")[0] == BUILTIN
+    drawn = plan.puzzles.source.partition(":")[0] in BUILTIN_SETS
     for path, puzzle_id in () if drawn else needed.items():
         try:
             check_image(path)

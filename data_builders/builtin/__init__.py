@@ -9,7 +9,7 @@ from punsuite.data_builders.builtin.stored_pictures import Pictures
 from punsuite.data_builders.scenes.prompts import with_prompts
 from punsuite.records import Puzzle, PuzzleSet
 
-__all__ = ["builtin_set", "fresh_set", "twin_set"]
+__all__ = ["builtin_set", "fresh_set", "language_set", "twin_set"]
 
 
 def builtin_set(*, images: bool = True) -> PuzzleSet:
@@ -25,6 +25,12 @@ def fresh_set(seed: int, *, images: bool = True) -> PuzzleSet:
 def twin_set(*, images: bool = True) -> PuzzleSet:
     """Puzzles changed so that the pun is broken. Each keeps the original's id and answers, which are now wrong."""
     return _set("builtin-twins", "twins", Pictures("twins"), images)
+
+
+def language_set(language: str, *, images: bool = True) -> PuzzleSet:
+    """The puns that were written in `zh`, `es` or `fr`, with prompts and hops in that language."""
+    pictures, name = Pictures(language), f"builtin_{language}"
+    return PuzzleSet(name, name, with_prompts(_subjects(language, pictures, images), pictures.folder))
 
 
 def _set(name: str, split: str, pictures: Pictures, images: bool) -> PuzzleSet:

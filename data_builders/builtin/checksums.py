@@ -6,7 +6,7 @@ import io
 from functools import cache
 from typing import TYPE_CHECKING
 
-from punsuite.data_builders.builtin.specs import CHECKSUMS
+from punsuite.data_builders.builtin.specs import CHECKSUMS, OTHER_LANGUAGES, checksum_file
 from punsuite.errors import PunsuiteError
 
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ def is_exact(name: str, image: Image) -> bool:
 
 @cache
 def _committed() -> dict[str, tuple[str, str]]:
-    rows = (line.split() for line in CHECKSUMS.read_text("utf-8").splitlines() if not line.startswith("#"))
+    text = "".join(path.read_text("utf-8") for path in (CHECKSUMS, *map(checksum_file, OTHER_LANGUAGES)))
+    rows = (line.split() for line in text.splitlines() if not line.startswith("#"))
     return {name: (exact, coarse) for name, exact, coarse in rows}
 
 

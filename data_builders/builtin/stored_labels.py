@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
-from punsuite.data_builders.builtin.specs import shipped_puns, shipped_twins, source_key
+from punsuite.data_builders.builtin.specs import OTHER_LANGUAGES, shipped_puns, shipped_twins, source_key
 from punsuite.records import Answer, Hop, Puzzle
 from punsuite.storage import cache_dir, to_json, write_atomic
 
@@ -16,7 +16,7 @@ _FORMAT_VERSION = 1
 
 
 def load_labels(split: str) -> list[Puzzle]:
-    """One puzzle a subject, without image or prompt. `split` is `puns`, `examples` or `twins`."""
+    """One puzzle a subject, without image or prompt. `split` is `puns`, `examples`, `twins` or a language's code."""
     path = cache_dir() / "builtin" / "labels" / f"{split}-v{_FORMAT_VERSION}-{source_key()}.json"
     try:
         return [_puzzle(fields) for fields in json.loads(path.read_bytes())]
@@ -34,6 +34,8 @@ def derive_labels(split: str) -> list[Puzzle]:
     from punsuite.data_builders.scenes.phrases import caption
     from punsuite.data_builders.scenes.vocabulary import Vocabulary
 
+    if split in OTHER_LANGUAGES:
+        return label_puns(shipped_puns(split), Vocabulary(language=split))
     if split != "twins":
         return label_puns(shipped_puns(split), Vocabulary())
     originals = {subject.id: subject for subject in load_labels("puns")}

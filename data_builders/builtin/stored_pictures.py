@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from punsuite.data_builders.builtin.checksums import committed_pixels, has_committed_pixels, is_exact
-from punsuite.data_builders.builtin.specs import CHECKSUMS, shipped_puns, shipped_twins, source_key
+from punsuite.data_builders.builtin.specs import checksum_file, shipped_puns, shipped_twins, source_key
 from punsuite.errors import InputError
 from punsuite.storage import cache_dir, digest, write_atomic
 
@@ -33,7 +33,7 @@ _LEAST_SHARE = 60
 
 @dataclass(frozen=True)
 class Pictures:
-    """`kind` is `original`, `examples`, `twins` or `fresh`. All but the fresh ones have committed checksums."""
+    """`kind` is `original`, `examples`, `twins`, `fresh` or a language's code. All but `fresh` have checksums."""
 
     kind: str
     seed: int = 0
@@ -42,7 +42,7 @@ class Pictures:
     def folder(self) -> Path:
         if self.kind == "fresh":
             return cache_dir() / "builtin" / f"fresh-{self.seed}-{source_key()}"
-        return cache_dir() / "builtin" / f"{self.kind}-{digest(CHECKSUMS.read_text('utf-8'), 16)}"
+        return cache_dir() / "builtin" / f"{self.kind}-{digest(checksum_file(self.kind).read_text('utf-8'), 16)}"
 
     def pixels(self, subject: str) -> str:
         """Stands for the picture in a run's signature, so that it need not be drawn to be told from another."""
@@ -53,13 +53,15 @@ class Pictures:
     def puns(self) -> list[Pun]:
         if self.kind == "twins":
             return [twin for twin, _ in shipped_twins()]
-        return shipped_puns("examples" if self.kind == "examples" else "puns")
+        return shipped_puns("puns" if self.kind in ("original", "fresh") else self.kind)
 
     def draw(self, pun: Pun) -> Image:
+        from punsuite.data_builders.scenes.fonts import shipped_fonts
         from punsuite.data_builders.scenes.pen import Pen
         from punsuite.data_builders.scenes.render import draw
 
-        return draw(pun, Pen().redrawn(f"{self.seed}/{pun.id}") if self.kind == "fresh" else Pen())
+        pen = Pen(fonts=shipped_fonts(pun.language))
+        return draw(pun, pen.redrawn(f"{self.seed}/{pun.id}") if self.kind == "fresh" else pen)
 
     def ensure(self, ids: Sequence[str]) -> None:
         """Draw those that are missing, damaged or swapped. An interrupted build just goes on."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from punsuite.data_builders.scenes.exporting import check_target, write_set
-from punsuite.data_builders.scenes.fonts import SHIPPED_FONTS
+from punsuite.data_builders.scenes.fonts import shipped_fonts
 from punsuite.data_builders.scenes.labels import label_puns
 from punsuite.data_builders.scenes.language import read_puns
 from punsuite.data_builders.scenes.pen import Pen
@@ -17,20 +17,24 @@ from punsuite.data_builders.scenes.render import check_font, check_icon, draw, f
 from punsuite.data_builders.scenes.tree import Pun
 from punsuite.data_builders.scenes.vocabulary import Vocabulary, own_icons
 from punsuite.errors import InputError
+from punsuite.languages import ENGLISH
 from punsuite.normalise import answer_key
 
 logger = logging.getLogger(__name__)
 
 
-def build_set(specs: Path, folder: Path, *, fonts: Sequence[Path] = (), icons: Path | None = None) -> int:
+def build_set(
+    specs: Path, folder: Path, *, fonts: Sequence[Path] = (), icons: Path | None = None, language: str = ENGLISH
+) -> int:
     """Write `folder/puzzles.jsonl` and its images, and return the number of puns. A fault leaves nothing written."""
     check_target(folder)
-    puns = read_puns(specs)
+    shipped = shipped_fonts(language)
+    puns = read_puns(specs, language)
     if icons and not icons.is_dir():
         raise InputError(f"{icons}: no such folder of icons")
     for font in fonts:
         check_font(font)
-    pen = Pen(Vocabulary(own_icons(icons) if icons else {}), (*fonts, *SHIPPED_FONTS))
+    pen = Pen(Vocabulary(own_icons(icons) if icons else {}, language), (*fonts, *shipped))
     used = {leaf.value for pun in puns for leaf in pun.scene.leaves() if leaf.kind == "icon"}
     for name in sorted(used & set(pen.vocabulary.own)):
         check_icon(Path(pen.vocabulary.own[name].source))

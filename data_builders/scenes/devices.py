@@ -1,4 +1,4 @@
-"""The table of devices in devices.yaml."""
+"""The table of devices in devices.yaml, and its wording in other languages."""
 
 from __future__ import annotations
 
@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-COUNT_WORDS = {2: ("double", "twin", "pair", "twice", "bi"), 3: ("triple", "tri"), 12: ("dozen",)}
+import yaml
+
+from punsuite.data_builders.scenes.phrasebook import phrasebook
+from punsuite.data_builders.scenes.tree import SceneError
+from punsuite.languages import ENGLISH
+
+NUMBERS = tuple(phrasebook().numbers)
+COUNT_WORDS = phrasebook().count_words
 COUNT_SOUNDS = {2: ("to", "too"), 4: ("for", "fore"), 8: ("ate",)}
 
 
@@ -28,14 +34,15 @@ class Device:
 
 
 @cache
-def devices() -> dict[str, Device]:
-    import yaml
-
-    table = {}
+def devices(language: str = ENGLISH) -> dict[str, Device]:
+    """The devices that have a wording in `language`."""
+    book, table = phrasebook(language), {}
     for family, members in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text("utf-8")).items():
-        shared = members.pop("family")
+        shared, worded = members.pop("family"), book.devices.get(family, {})
         for name, own in members.items():
-            row = {**shared, **own}
+            if name not in worded and not book.is_english:
+                continue
+            row = {**shared, **own, **worded.get("family", {}), **worded.get(name, {})}
             table[name] = Device(
                 kind=row.get("device", family),
                 hop_type=row["hop"],
@@ -49,6 +56,14 @@ def devices() -> dict[str, Device]:
                 text_only=row.get("text", False),
             )
     return table
+
+
+def device_in(language: str, name: str) -> Device:
+    if name not in devices(language):
+        raise SceneError(
+            f"{name}() has no wording in this language; add it to `devices` in {phrasebook(language).path}"
+        )
+    return devices(language)[name]
 
 
 def _listed(text: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-# Every device of the scene language. layout.py draws them; all that is said about them is here.
+# Every device of the scene language. svg.py draws them; all that is said about them is here.
 #   says:   two wordings of the visible fact, each completing "X is ..."
 #   answer: the probe's answer, then its aliases
 #   words:  what the device may be read as

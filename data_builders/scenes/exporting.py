@@ -81,6 +81,8 @@ def _parquet(puzzles: Sequence[Puzzle], folder: Path, images: Mapping[str, bytes
         **dict.fromkeys(("caption", "difficulty", "pixels"), text),
         "format_version": pa.int64(),
     }
+    if "language" in puzzles[0].extra:
+        columns["language"] = text
     features = {"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})}
     sink = pa.BufferOutputStream()
     pq.write_table(pa.Table.from_pylist(list(rows.values()), pa.schema(columns, features)), sink, row_group_size=100)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from punsuite.data_builders.scenes.phrasebook import phrasebook
 from punsuite.data_builders.scenes.tree import SceneError
 from punsuite.data_builders.scenes.vocabulary import ASSETS
 from punsuite.errors import InputError
@@ -55,6 +56,11 @@ class Font:
             return None
         _, low, _, high = pen.bounds or (0, 0, 0, 0)
         return glyph.width * self._unit, low * self._unit, high * self._unit
+
+
+def shipped_fonts(language: str) -> tuple[Path, ...]:
+    own = phrasebook(language).font
+    return (ASSETS / own, *SHIPPED_FONTS) if own else SHIPPED_FONTS
 
 
 @cache

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from punsuite.data_builders.scenes import phrases
-from punsuite.data_builders.scenes.devices import NUMBERS, devices
+from punsuite.data_builders.scenes.devices import device_in
+from punsuite.data_builders.scenes.phrasebook import Phrasebook, phrasebook
 from punsuite.data_builders.scenes.phrases import listing, sentence
 from punsuite.data_builders.scenes.reading import Reading, counts_by_ear
 from punsuite.data_builders.scenes.recognition import picture_probe, text_probe
@@ -16,7 +18,7 @@ from punsuite.normalise import answer_key, mentions, same_answer
 from punsuite.records import Answer, Hop
 
 _RESPELLED = ("scramble", "missing")
-_OPENERS = ("First, ", "Next, ", "Then, ", "Also, ")
+_HINTED = ("meaning", "sound")
 
 
 @dataclass(eq=False)
@@ -30,7 +32,7 @@ class _Step:
     retelling: str
     needs: Sequence[_Step] = ()
     recognises: str = "object"
-    hint: str = "one part is not meant as it is written"
+    hint: str = ""
 
 
 @dataclass
@@ -38,6 +40,10 @@ class _Derivation:
     pun: Pun
     vocabulary: Vocabulary
     steps: dict[str, _Step] = field(default_factory=dict)
+
+    @property
+    def book(self) -> Phrasebook:
+        return self.vocabulary.book
 
     def add(self, step: _Step) -> list[_Step]:
         """A part that occurs twice gives one hop."""
@@ -57,11 +63,11 @@ class _Derivation:
         if node.kind == "row":
             return needs
         if node.kind == "sound":
-            return self.add(_sound(reading.parts[0].text, node.value, needs))
+            return self.add(self.sound(reading.parts[0].pieces, node.value, needs))
         if node.kind == "meaning":
             return self.add(self.meaning(node, needs))
         if node.kind in ("minus", "swap"):
-            return self.add(_letter_change(reading, needs))
+            return self.add(self.letter_change(reading, needs))
         return self.device(reading, self.seen(node))
 
     def seen(self, node: Node) -> list[_Step]:
@@ -72,111 +78,89 @@ class _Derivation:
             return [self.steps[(self.text(node) if node.is_text else self.picture(node)).statement]]
         return [step for part in node.parts for step in self.seen(part)]
 
+    def step(self, hop_type: str, key: str, answers: Sequence[str], needs: Sequence[_Step], **parts: object) -> _Step:
+        """A step whose questions and sentences are the phrasebook's `ask_KEY` and `tell_KEY`."""
+        statement, retelling = self.book.wordings(f"tell_{key}", **parts)
+        step = _Step(hop_type, self.book.wordings(f"ask_{key}", **parts), answers, statement, retelling, needs)
+        return replace(step, hint=self.book.say(f"hint_{key}", **parts)) if key in _HINTED else step
+
     def picture(self, node: Node) -> _Step:
-        thing = self.vocabulary.indefinite(node.value)
-        probe = picture_probe(self.pun.scene, node, self.vocabulary)
-        return _Step("recognition", *probe, f"there is a picture of {thing}", f"we see {thing}")
+        statement, retelling = self.book.wordings("tell_picture", thing=self.vocabulary.indefinite(node.value))
+        return _Step("recognition", *picture_probe(self.pun.scene, node, self.vocabulary), statement, retelling)
 
     def text(self, node: Node) -> _Step:
-        name, probe = self.name(node), text_probe(self.pun.scene, node)
-        return _Step("recognition", *probe, f"{name} is shown", f"we can read {name}", recognises="text")
+        statement, retelling = self.book.wordings("tell_text", name=self.name(node))
+        probe = text_probe(self.pun.scene, node, self.book.code)
+        return _Step("recognition", *probe, statement, retelling, recognises="text")
 
     def meaning(self, node: Node, needs: list[_Step]) -> _Step:
-        source, leaf = self.name(node), node.leaves()[0]
-        unnamed = f"the {phrases.locate(self.pun.scene, leaf)}{'text' if leaf.is_text else 'drawing'}"
-        questions = [f"Which word does {part} stand for here?" for part in (source, unnamed)] + ["What is meant here?"]
-        told = (f'{source} stands for "{node.value}"', f'{source} is a way to show "{node.value}"')
-        return _Step("linguistic", questions, (node.value,), *told, needs, hint=f"{source} stands for something else")
+        leaf = node.leaves()[0]
+        where = phrases.locate(self.pun.scene, leaf, self.book)
+        unnamed = self.book.say("unnamed_text" if leaf.is_text else "unnamed_picture", where=where)
+        parts = {"source": self.name(node), "unnamed": unnamed, "word": node.value}
+        return self.step("linguistic", "meaning", (node.value,), needs, **parts)
+
+    def sound(self, pieces: Sequence[str], target: str, needs: list[_Step]) -> _Step:
+        source = self.book.space.join(pieces)
+        others = [word for word in homophones(target, self.book.code) if word != source.lower()]
+        return self.step("linguistic", "sound", (target, *others), needs, source=source, word=target)
+
+    def letter_change(self, reading: Reading, needs: list[_Step]) -> _Step:
+        kind, settings = reading.node.kind, reading.node.settings
+        parts = {"source": reading.parts[0].text, "word": reading.text, "old": settings[0], "new": settings[-1]}
+        statement, retelling = self.book.wordings(f"tell_{kind}", **parts)
+        questions, hint = self.book.wordings("ask_change", **parts), self.book.say(f"hint_{kind}", **parts)
+        return _Step("linguistic", questions, (reading.text,), statement, retelling, needs, hint=hint)
 
     def shown_letters(self, node: Node) -> _Step:
-        shown = node.settings[0]
-        where = phrases.locate(self.pun.scene, node.leaves()[0])
-        if node.kind == "scramble":
-            spelled = ", ".join(letters(shown))
-            question = f"Which letters are on the {where}tiles, from left to right?"
-            told = (f"the tiles read {spelled}", f"we see tiles with the letters {spelled}")
-        else:
-            question = f"Which letters does the {where}text have, from left to right?"
-            told = (f"the text {shown} is shown", f"we can read the text {shown}")
-        return _Step("recognition", (question, f"Transcribe the {where}writing."), (shown,), *told, recognises="text")
+        shown, where = node.settings[0], phrases.locate(self.pun.scene, node.leaves()[0], self.book)
+        key = "tiles" if node.kind == "scramble" else "gapped"
+        step = self.step("recognition", key, (shown,), (), where=where, shown=shown, letters=", ".join(letters(shown)))
+        return replace(step, recognises="text")
 
     def respelled(self, reading: Reading) -> list[_Step]:
         node = reading.node
         shown, word = node.settings[0], node.parts[0].bare.value
-        if node.kind == "scramble":
-            question = f"Which word can the letters {shown} be rearranged to spell?"
-            told = (f"the letters {shown} can be rearranged to spell {word}", f"{shown} is an anagram of {word}")
-        else:
-            question = f"Which word is {shown} once it is filled in?"
-            told = (f"filled in, {shown} spells {word}", f"completing {shown} gives the word {word}")
         needs = self.add(self.shown_letters(node))
-        needs = self.add(_Step("linguistic", (question, f"What does {shown} stand for?"), (word,), *told, needs))
+        needs = self.add(self.step("linguistic", node.kind, (word,), needs, shown=shown, word=word))
         for layer in reading.parts[0].walk():
             if layer.node.kind == "sound":
-                needs = self.add(_sound(layer.parts[0].text, layer.node.value, needs))
+                needs = self.add(self.sound(layer.parts[0].pieces, layer.node.value, needs))
             elif layer.node.kind == "meaning":
                 needs = self.add(self.meaning(layer.node, needs))
         return self.device(reading, self.seen(node))
 
     def device(self, reading: Reading, needs: list[_Step]) -> list[_Step]:
-        node, device = reading.node, devices()[reading.node.kind]
-        subject = self.name(node if node.kind in _RESPELLED else node.parts[0])
+        node, book = reading.node, self.book
+        device = device_in(book.code, node.kind)
+        part = self.name(node if node.kind in _RESPELLED else node.parts[0])
         other = phrases.landmark(node, self.vocabulary) if device.roles else ""
-        answers, told = device.answers, [f"{subject} is {fact} {other}".strip() for fact in device.says]
+        key = "tell_jumbled" if node.kind == "scramble" else "tell_placed" if other else "tell_device"
+        answers: Sequence[str] = device.answers
+        told = [book.say(key, part=part, fact=fact, other=other) for fact in device.says]
         if node.kind == "times":
-            count, often = int(node.settings[0]), phrases.times(node)
-            answers = (NUMBERS[count], str(count), often, f"{count} times", f"{NUMBERS[count]} times")
-            told = [f"{subject} appears {often}", f"there are {NUMBERS[count]} copies of {subject}"]
-        if node.kind == "scramble":
-            told = [f"the letters on the tiles are {fact}" for fact in device.says]
-        questions = (device.question.format(subject, other), device.question.format("one part", "the other"))
-        done = self.add(_Step(device.hop_type, questions, answers, told[0], told[1], needs))
+            count = int(node.settings[0])
+            parts = {"part": part, "count": count, "number": book.numbers[count], "often": phrases.times(node, book)}
+            answers, told = book.wordings("count_answers", **parts), book.wordings("tell_times", **parts)
+        questions = [book.fill(device.question, *names) for names in ((part, other), book.wordings("unnamed_parts"))]
+        done = self.add(_Step(device.hop_type, questions, answers, told[0], told[-1], needs))
         if counts_by_ear(reading):
-            return self.add(_sound(answers[0], reading.word, done))
+            return self.add(self.sound(answers[:1], reading.word, done))
         if self.pun.idiom or any(same_answer(reading.word, form) for form in answers):
             return done
-        return self.add(_device_word(reading, told[0], answers[0], done))
+        # The step from what is seen ("crossed out") to what is said ("less").
+        clue = book.say("clue_count" if node.kind == "times" else "clue", state=answers[0])
+        parts = {"clue": clue, "fact": sentence(told[0], book), "word": reading.word}
+        return self.add(self.step("linguistic", "clue", (reading.word,), done, **parts))
 
-
-def _device_word(reading: Reading, fact: str, state: str, needs: list[_Step]) -> _Step:
-    """The step from what is seen ("crossed out") to what is said ("less")."""
-    clue = f"the count of {state}" if reading.node.kind == "times" else f'the clue "{state}"'
-    questions = (f"{sentence(fact)} Which word does that add to the answer?", "Which word does the layout add?")
-    told = (f'here {clue} stands for "{reading.word}"', f'{clue} is read as "{reading.word}"')
-    return _Step("linguistic", questions, (reading.word,), *told, needs)
-
-
-def _sound(source: str, target: str, needs: list[_Step]) -> _Step:
-    others = [word for word in homophones(target) if word != source.lower()]
-    questions = (f'Said aloud, which other word or phrase does "{source}" sound like?', f'Respell "{source}" by ear.')
-    told = (f'said aloud, "{source}" sounds like "{target}"', f'by ear, "{source}" is heard as "{target}"')
-    hint = f'the sound of "{source}" is what matters, not its spelling'
-    return _Step("linguistic", questions, (target, *others), *told, needs, hint=hint)
-
-
-def _letter_change(reading: Reading, needs: list[_Step]) -> _Step:
-    source, result, (old, *new) = reading.parts[0].text, reading.text, reading.node.settings
-    change = f'changing {old} to {new[0]} in "{source}"' if new else f'taking {old} away from "{source}"'
-    retold = f'with {new[0]} in place of {old}, "{source}"' if new else f'without {old}, "{source}"'
-    questions = (f'What does "{source}" become after the change written under it?', f'Respell "{source}" as shown.')
-    told = (f'{change} gives "{result}"', f'{retold} becomes "{result}"')
-    return _Step("linguistic", questions, (result,), *told, needs, hint=f"the next step is {change}")
-
-
-def _punchline(pun: Pun, reading: Reading, needs: list[_Step]) -> _Step:
-    while len(reading.pieces) == 1 and reading.node.kind in ("sound", "meaning"):
-        reading = reading.parts[0]
-    quoted = [f'"{piece}"' for piece in reading.pieces]
-    if pun.idiom:
-        told = (f'taken literally, the scene acts out "{pun.answer}"', f'this is a literal drawing of "{pun.answer}"')
-    else:
-        verb = "give" if len(quoted) > 1 else "gives"
-        told = (
-            f'{"put together, " * (len(quoted) > 1)}{listing(quoted)} {verb} "{pun.answer}"',
-            f'reading {" + ".join(quoted)} leads to the answer, "{pun.answer}"',
-        )
-    questions = ("Taking all the clues together, which word or phrase does the picture stand for?", "Solve this rebus.")
-    return _Step("multihop", questions, pun.answers, *told, needs)
+    def punchline(self, reading: Reading, needs: list[_Step]) -> _Step:
+        while len(reading.pieces) == 1 and reading.node.kind in ("sound", "meaning"):
+            reading = reading.parts[0]
+        quoted = [self.book.say("quoted", text=piece) for piece in reading.pieces]
+        key = "tell_idiom" if self.pun.idiom else "tell_pieces" if len(quoted) > 1 else "tell_piece"
+        parts = {"pieces": listing(quoted, self.book), "sum": " + ".join(quoted), "answer": self.pun.answer}
+        statement, retelling = self.book.wordings(key, **parts)
+        return _Step("multihop", self.book.wordings("ask_answer"), self.pun.answers, statement, retelling, needs)
 
 
 def derive_hops(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> tuple[tuple[Hop, ...], tuple[str, ...]]:
@@ -186,16 +170,18 @@ def derive_hops(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> tuple[tup
     stages = ("recognition", "spatial", "linguistic")
     steps = sorted(derivation.steps.values(), key=lambda step: stages.index(step.hop_type))
     used = [need for step in steps for need in step.needs]
-    steps.append(_punchline(pun, reading, [step for step in steps if step not in used]))
+    steps.append(derivation.punchline(reading, [step for step in steps if step not in used]))
     hops = tuple(_hop(pun, step, steps) for step in steps)
-    retold = [
-        sentence(f"{_OPENERS[index] if index < len(_OPENERS) else ''}{step.retelling}")
-        for index, step in enumerate(steps[:-1])
-    ]
-    return hops, (" ".join(hop.reasoning for hop in hops), " ".join([*retold, sentence(f"So, {steps[-1].retelling}")]))
+    book = vocabulary.book
+    openers = itertools.chain(book.wordings("openers"), itertools.repeat(""))
+    retold = [f"{opener}{step.retelling}" for opener, step in zip(openers, steps[:-1], strict=False)]
+    retold.append(book.say("closer", text=steps[-1].retelling))
+    explanations = ([hop.reasoning for hop in hops], [sentence(text, book) for text in retold])
+    return hops, tuple(book.space.join(sentences) for sentences in explanations)
 
 
 def _hop(pun: Pun, step: _Step, steps: list[_Step]) -> Hop:
+    book = phrasebook(pun.language)
     # Where one question fits two steps, as for a word that is both broken and crossed out, either answer is right.
     value, *aliases = [form for x in (step, *steps) if x.questions == step.questions for form in x.answers]
     # An article is not a leak of the letter A.
@@ -208,14 +194,15 @@ def _hop(pun: Pun, step: _Step, steps: list[_Step]) -> Hop:
     if step is not steps[-1]:
         aliases = [alias for alias in aliases if not mentions(question, alias)]
         if any(mentions(step.statement, form) for form in pun.answers):
-            wordings = (step.retelling, step.hint, "look again")
-            extra["hint"] = sentence(next(x for x in wordings if not any(mentions(x, form) for form in pun.answers)))
+            wordings = (step.retelling, step.hint or book.say("hint"), book.say("hint_last"))
+            hint = next(text for text in wordings if not any(mentions(text, form) for form in pun.answers))
+            extra["hint"] = sentence(hint, book)
     return Hop(
         hop_id=steps.index(step) + 1,
         hop_type=step.hop_type,
         question=question,
         answers=(Answer(value, tuple(aliases)),),
-        reasoning=sentence(step.statement),
+        reasoning=sentence(step.statement, book),
         depends_on=tuple(sorted({steps.index(need) + 1 for need in step.needs})),
         extra=extra,
     )

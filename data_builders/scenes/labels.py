@@ -12,10 +12,20 @@ from punsuite.data_builders.scenes.phrases import caption
 from punsuite.data_builders.scenes.reading import Reading, counts_by_ear, read
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError
 from punsuite.data_builders.scenes.vocabulary import Vocabulary
+from punsuite.languages import ENGLISH
+from punsuite.languages.guessing import language_of_script
 from punsuite.normalise import mentions
 from punsuite.records import SKILLS, Answer, Puzzle
 
-_SKILLS = {"sound": "PW", "letter name": "PW", "symbol": "SS", "metaphor": "VMCR", "idiom": "VMCR", "addition": "LWM"}
+_SKILLS = {
+    "sound": "PW",
+    "letter name": "PW",
+    "symbol": "SS",
+    "metaphor": "VMCR",
+    "idiom": "VMCR",
+    "addition": "LWM",
+    "character": "LWM",
+}
 _RESPELLINGS = frozenset({"sound", "letter name", "scramble", "subtraction", "replacement"})
 
 
@@ -24,7 +34,7 @@ def label_puns(puns: Sequence[Pun], vocabulary: Vocabulary) -> list[Puzzle]:
     puzzles, readings = [], []
     for pun in puns:
         try:
-            readings.append(read(pun))
+            readings.append(read(pun, vocabulary))
             puzzles.append(_puzzle(pun, readings[-1], vocabulary))
         except SceneError as error:
             raise pun.error(error) from None
@@ -40,6 +50,11 @@ def _puzzle(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> Puzzle:
             raise SceneError(f'the picture simply shows "{form}"; a pun needs a step from what is seen to the answer')
     hops, references = derive_hops(pun, reading, vocabulary)
     uses = _device_uses(pun, reading)
+    extra: dict[str, object] = {"devices": sorted(set(uses))}
+    if "mini" in pun.flags:
+        extra["subsets"] = ["mini"]
+    if pun.language != ENGLISH:
+        extra["language"] = pun.language
     return Puzzle(
         id=pun.id,
         answers=(Answer(pun.answer, pun.answers[1:]),),
@@ -48,7 +63,7 @@ def _puzzle(pun: Pun, reading: Reading, vocabulary: Vocabulary) -> Puzzle:
         skills=_skills(pun.scene, uses),
         caption=literal,
         difficulty=_difficulty(pun.scene, uses),
-        extra={"devices": sorted(set(uses)), **({"subsets": ["mini"]} if "mini" in pun.flags else {})},
+        extra=extra,
     )
 
 
@@ -75,6 +90,8 @@ def _device_uses(pun: Pun, reading: Reading) -> list[str]:
         if node.kind == "sound":
             by_name = all(_is_loose_letters(leaf) or leaf.value.isdecimal() for leaf in node.leaves())
             uses.append("letter name" if by_name else "sound")
+        elif node.kind == "meaning" and _builds_a_character(node):
+            uses.append("character")
         elif node.kind == "meaning":
             uses.append("symbol" if node.bare.is_text else "metaphor")
         elif node.kind == "row":
@@ -87,7 +104,17 @@ def _device_uses(pun: Pun, reading: Reading) -> list[str]:
 
 
 def _is_loose_letters(node: Node) -> bool:
-    return node.is_text and node.value.isalpha() and len(node.value) <= (3 if node.kind == "text" else 1)
+    is_short = len(node.value) <= (3 if node.kind == "text" else 1)
+    return node.is_text and node.value.isalpha() and is_short and not _is_chinese(node.value)
+
+
+def _builds_a_character(meaning: Node) -> bool:
+    """As 日 beside 月 builds 明."""
+    return bool(meaning.bare.parts) and len(meaning.value) == 1 and _is_chinese(meaning.value)
+
+
+def _is_chinese(text: str) -> bool:
+    return language_of_script(text) == "zh"
 
 
 def _skills(scene: Node, uses: list[str]) -> tuple[str, ...]:

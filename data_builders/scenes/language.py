@@ -14,6 +14,7 @@ from punsuite.data_builders.scenes.aliases import with_determiners
 from punsuite.data_builders.scenes.devices import NUMBERS, devices
 from punsuite.data_builders.scenes.tree import Node, Pun, SceneError, letters
 from punsuite.errors import InputError
+from punsuite.languages import ENGLISH
 from punsuite.normalise import answer_key
 from punsuite.records import split_id
 
@@ -33,7 +34,7 @@ _USAGE = {
 }
 
 
-def read_puns(path: Path) -> list[Pun]:
+def read_puns(path: Path, language: str = ENGLISH) -> list[Pun]:
     if not path.is_file():
         raise InputError(f"{path}: no such spec file")
     content = path.read_bytes()
@@ -42,15 +43,15 @@ def read_puns(path: Path) -> list[Pun]:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8; save the file as UTF-8") from None
-    return parse_puns(text, str(path))
+    return parse_puns(text, str(path), language)
 
 
-def parse_puns(text: str, origin: str = "specs") -> list[Pun]:
+def parse_puns(text: str, origin: str = "specs", language: str = ENGLISH) -> list[Pun]:
     """A pun without an id is numbered by its place in the file."""
     puns: list[Pun] = []
     for number, line in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text)), 1):
         if line.strip() and not line.lstrip().startswith("#"):
-            puns.append(_pun(line, f"m{len(puns) + 1:05d}", f"{origin}, line {number}"))
+            puns.append(_pun(line, f"m{len(puns) + 1:05d}", f"{origin}, line {number}", language))
     if not puns:
         raise InputError(f"{origin}: no puns; write one a line, such as `man overboard | over(MAN, BOARD)`")
     seen: dict[str, Pun] = {}
@@ -61,13 +62,14 @@ def parse_puns(text: str, origin: str = "specs") -> list[Pun]:
     return puns
 
 
-def _pun(line: str, default_id: str, origin: str) -> Pun:
+def _pun(line: str, default_id: str, origin: str, language: str) -> Pun:
     named = _ID.match(line)
     head, bar, rest = line[named.end() if named else 0 :].partition("|")
     answers = tuple(dict.fromkeys(" ".join(form.split()) for form in head.split(";") if form.strip()))
     if not bar or not answers:
         raise InputError(f"{origin}: expected `ANSWER | SCENE`, but found {line.strip()[:60]!r}")
-    pun = Pun(named[1] if named else default_id, with_determiners(answers), Node("row"), origin=origin)
+    forms = with_determiners(answers) if language == ENGLISH else answers
+    pun = Pun(named[1] if named else default_id, forms, Node("row"), origin=origin, language=language)
     try:
         if any(unicodedata.category(char) == "Cc" for form in answers for char in form):
             raise SceneError("an answer has a control character in it")

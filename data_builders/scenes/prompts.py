@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
+from punsuite.data_builders.scenes.phrasebook import phrasebook
+from punsuite.languages import ENGLISH
 from punsuite.records import Puzzle
 
-PROMPTS = (
-    "Which word or phrase does this picture stand for?",
-    "This image is a rebus. What is its solution?",
-    "What familiar word or expression is hidden in this visual pun?",
-)
+PROMPTS = tuple(phrasebook().prompts)
 
 
 def with_prompts(subjects: Iterable[Puzzle], images: Path, wordings: int = len(PROMPTS)) -> tuple[Puzzle, ...]:
@@ -19,6 +17,7 @@ def with_prompts(subjects: Iterable[Puzzle], images: Path, wordings: int = len(P
     puzzles = []
     for subject in subjects:
         fields = {**vars(subject), "image": images / f"{subject.id}.png"}
-        for number, prompt in enumerate(PROMPTS[:wordings], 1):
+        prompts = phrasebook(subject.extra.get("language", ENGLISH)).prompts
+        for number, prompt in enumerate(prompts[:wordings], 1):
             puzzles.append(Puzzle(**{**fields, "id": f"{subject.id}_p{number}", "prompt": prompt}))
     return tuple(puzzles)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from punsuite.data_builders.scenes.fonts import load_font
-from punsuite.data_builders.scenes.layout import SIZE, to_svg
 from punsuite.data_builders.scenes.pen import Pen, file_address
+from punsuite.data_builders.scenes.svg import SIZE, to_svg
 from punsuite.data_builders.scenes.tree import Pun, SceneError
 from punsuite.errors import InputError
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from punsuite.errors import InputError
+from punsuite.languages import ENGLISH
 
 
 class SceneError(Exception):
@@ -55,6 +56,7 @@ class Pun:
     idiom: bool = False
     flags: frozenset[str] = frozenset()
     origin: str = ""
+    language: str = ENGLISH
 
     @property
     def answer(self) -> str:

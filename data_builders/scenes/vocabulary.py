@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from punsuite.data_builders.scenes.devices import NUMBERS
+from punsuite.data_builders.scenes.phrasebook import Phrasebook, phrasebook
 from punsuite.data_builders.scenes.tree import SceneError
+from punsuite.languages import ENGLISH
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -44,12 +46,6 @@ _SYMBOLS = {
     "♂": ("male", "male sign", "male symbol", "mars"),
     "☮": ("peace", "peace sign", "peace symbol"),
 }
-_HOMOPHONES = (
-    "i eye aye, be bee b, see sea c, you ewe yew u, to too two, for four fore, ate eight, one won, are r, why y, "
-    "tea tee t, pea pee p, cue queue q, pear pair pare, right write rite, rain reign rein, rose rows roes, "
-    "sent cent scent, so sew sow, toe tow, buy by bye, road rode rowed, meat meet mete, whale wail, nose knows, "
-    "flower flour, oar or ore, new knew gnu, pi pie, key quay, pail pale, dough doe, poor pour pore paw"
-)
 
 
 @dataclass(frozen=True)
@@ -63,9 +59,14 @@ class Icon:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The shipped pictures, and before them the user's `own`."""
+    """The shipped pictures, and before them the user's `own`, with their names in `language`."""
 
     own: Mapping[str, Icon] = field(default_factory=dict)
+    language: str = ENGLISH
+
+    @property
+    def book(self) -> Phrasebook:
+        return phrasebook(self.language)
 
     def icon(self, name: str) -> Icon:
         if found := self.own.get(name) or shipped_icons().get(name):
@@ -78,17 +79,36 @@ class Vocabulary:
         )
 
     def names(self, name: str) -> list[str]:
+        if translated := self._translated(name):
+            return [re.sub(r"^\(.*\) ?|\*$", "", other) for other in translated]
         return [spoken(other) for other in dict.fromkeys([name, *self.icon(name).names])]
 
+    def said(self, name: str) -> str:
+        """What the picture is read as."""
+        if translated := self._translated(name):
+            return next((other[:-1] for other in translated if other.endswith("*")), self.names(name)[0])
+        return spoken(name)
+
     def indefinite(self, name: str) -> str:
-        if self.icon(name).names[name] != "one":
+        if translated := self._translated(name):
+            return re.sub("[()*]", "", translated[0])
+        if self.icon(name).names[name] != "one" or not self.book.is_english:
             return spoken(name)
         vowel = name.startswith(("a", "e", "i", "o", "u", "hour")) and not name.startswith(("ewe", "uni", "ufo"))
         return f"{'an' if vowel else 'a'} {spoken(name)}"
 
     def definite(self, name: str) -> str:
         """Always singular, so that one sentence pattern fits every picture."""
-        return f"the picture of {spoken(name)}" if self.icon(name).names[name] == "many" else f"the {spoken(name)}"
+        if self.book.is_english and self.icon(name).names[name] == "many":
+            return f"the picture of {spoken(name)}"
+        return self.book.say("name_picture", word=self.said(name), thing=self.indefinite(name))
+
+    def _translated(self, name: str) -> list[str]:
+        """The phrasebook's names for a shipped picture. A user's own is named by its file, in any language."""
+        if self.book.is_english or name in self.own:
+            return []
+        self.icon(name)  # An unknown picture has a better remedy than a missing translation.
+        return self.book.entry("icons", name).split(", ")
 
 
 def spoken(name: str) -> str:
@@ -122,14 +142,20 @@ def own_icons(folder: Path) -> dict[str, Icon]:
     return icons
 
 
-def text_names(text: str) -> tuple[str, ...]:
+def text_names(text: str, language: str = ENGLISH) -> tuple[str, ...]:
     """Other ways to say what a piece of text is."""
-    if text in map(str, range(len(NUMBERS))):
-        return (NUMBERS[int(text)], f"number {text}")
+    book = phrasebook(language)
+    if text in map(str, range(len(book.numbers))):
+        return (book.numbers[int(text)], f"number {text}" if book.is_english else book.say("name_number", text=text))
+    if text in book.symbols:
+        return tuple(book.symbols[text].split(", "))
+    if not book.is_english:
+        return (book.say("name_letter", text=text),) if len(text) == 1 and text.isalpha() else ()
     if text in _SYMBOLS:
         return _SYMBOLS[text]
     return (f"letter {text}",) if len(text) == 1 and text.isalpha() else ()
 
 
-def homophones(word: str) -> list[str]:
-    return next((group.split() for group in _HOMOPHONES.split(",") if word.lower() in group.split()), [])
+def homophones(word: str, language: str = ENGLISH) -> list[str]:
+    groups = (group.split() for group in phrasebook(language).homophones.split(","))
+    return next((group for group in groups if word.lower() in group), [])

@@ -61,7 +61,7 @@ def test_the_export_equals_the_builtin_set_and_loads_with_datasets(cli, tmp_path
     assert all(
         x[0].image.read_bytes() == subjects[name][0].image.read_bytes() for name, x in loaded.by_subject().items()
     )
-    assert len(list((tmp_path / "puns/licences").iterdir())) == 3
+    assert len(list((tmp_path / "puns/licences").iterdir())) == 4
 
     splits = datasets.load_dataset(str(tmp_path / "puns/dataset"), cache_dir=str(tmp_path / "hf"))
     row = splits["test"][1]

@@ -11,9 +11,9 @@ from punsuite.data_builders.builtin.checksums import is_exact
 from punsuite.data_builders.builtin.specs import CHECKSUMS, shipped_puns
 from punsuite.data_builders.builtin.stored_labels import derive_labels, load_labels
 from punsuite.data_builders.builtin.stored_pictures import Pictures
-from punsuite.data_builders.scenes.layout import to_svg
 from punsuite.data_builders.scenes.pen import Pen
 from punsuite.data_builders.scenes.render import pixel_checksum
+from punsuite.data_builders.scenes.svg import to_svg
 from punsuite.errors import InputError, PunsuiteError
 
 IDS = [f"m{number:05d}" for number in range(1, 13)]

@@ -9,9 +9,9 @@ import pytest
 from punsuite.data_builders.scenes.devices import devices
 from punsuite.data_builders.scenes.labels import label_puns
 from punsuite.data_builders.scenes.language import parse_puns
-from punsuite.data_builders.scenes.layout import to_svg
 from punsuite.data_builders.scenes.pen import ICON_SETS, Pen
 from punsuite.data_builders.scenes.render import draw
+from punsuite.data_builders.scenes.svg import to_svg
 from punsuite.data_builders.scenes.vocabulary import ASSETS, Vocabulary, shipped_icons
 from punsuite.errors import InputError
 

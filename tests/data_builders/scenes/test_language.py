@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from punsuite.data_builders.scenes.labels import label_puns
 from punsuite.data_builders.scenes.language import parse_puns, read_puns
-from punsuite.data_builders.scenes.layout import to_svg
 from punsuite.data_builders.scenes.pen import Pen
+from punsuite.data_builders.scenes.svg import to_svg
 from punsuite.data_builders.scenes.tree import Node
 from punsuite.data_builders.scenes.twins import twin_of
 from punsuite.data_builders.scenes.vocabulary import Vocabulary
