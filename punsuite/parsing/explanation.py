@@ -14,5 +14,6 @@ def as_explanation(parsed: ParsedReply, reply: Reply, prompt: str | None) -> Par
     if parsed.status not in ("ok", "no_answer") or parsed.rule in ("gave_up", "too_long"):
         return parsed
     said = what_was_said(reply.text or "", even_spacing(prompt or "")).text
-    steps = split_steps(said) or parsed.steps or ((parsed.answer,) if parsed.answer else ())
+    steps = parsed.steps if parsed.rule.startswith("json") else split_steps(said)
+    steps = steps or ((parsed.answer,) if parsed.answer else ())
     return replace(parsed, answer=None, status="ok", rule="explanation", steps=steps) if steps else parsed
