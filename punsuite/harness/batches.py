@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from punsuite.run_folder import PLAN_SUFFIX, slug
 from punsuite.storage import to_json, write_atomic
 from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.plan import Plan
+
+log = logging.getLogger(__name__)
 
 # What OpenAI allows in one file.
 MOST_REQUESTS = 50_000
@@ -48,6 +51,8 @@ def export_requests(
         for number, part in enumerate(_parts(_lines(choice, model, plan), megabytes), 1):
             files.append(first if number == 1 else first.with_stem(f"{first.stem}.part{number}"))
             write_atomic(files[-1], b"".join(part))
+        if (stale := first.with_stem(f"{first.stem}.part{len(files) + 1}")).exists():
+            log.warning("%s and any later parts are of an earlier export; do not submit them", stale)
         written[_write_plan(choice, model, plan, first.with_suffix(PLAN_SUFFIX))] = files
     return written
 

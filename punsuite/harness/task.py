@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import json
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -32,6 +33,8 @@ from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
 from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.spec import TaskSpec
+
+log = logging.getLogger(__name__)
 
 _MOST_ROUNDS = 1000
 
@@ -154,6 +157,8 @@ class PunTask(ConfigurableTask):
         samples, self._samples = list(itertools.chain(*gather(samples))), {}
         for sample in samples:
             self._samples.setdefault(sample.question_id, []).append(sample)
+        if 2 * sum(sample.status == "truncated" for sample in samples) > sum(sample.scored for sample in samples):
+            log.warning("%s: most replies were cut off before an answer; raise max_new_tokens", self.plan.spec.name)
         self._metrics = aggregations(samples, self.plan.spec.contrasts)
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:

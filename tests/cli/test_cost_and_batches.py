@@ -148,6 +148,7 @@ def test_an_export_keeps_within_a_providers_limits(run, tmp_path, monkeypatch):
     files = list((tmp_path / "small").glob("*.jsonl"))
     assert max(path.stat().st_size for path in files) <= 1.5 * longest
     assert len({line["custom_id"] for path in files for line in lines(path)}) == 12
+    assert "job.part2.jsonl" in run(None, "--export_requests", tmp_path / "small" / "job.jsonl")[2]
 
 
 @pytest.mark.parametrize(

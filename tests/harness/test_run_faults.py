@@ -10,7 +10,7 @@ import pytest
 from punsuite.errors import InputError
 from punsuite.harness.backends.api import ApiModel
 from punsuite.run_folder import read_samples, read_summary
-from tests.support.mock_server import MockServer, error
+from tests.support.mock_server import MockServer, completion, error
 from tests.support.scripted import Scripted, evaluate
 
 SECRET = "sk-9fQ2x7Lm41Zp0RtY8cVb"
@@ -143,3 +143,12 @@ def test_a_sweep_asks_the_server_that_the_environment_now_names(cli, own_set, tm
             assert cli(*sweep)[0] == 0
             assert {sample.response for sample in read_samples(tmp_path / "mock" / "vpun_answer")} == {reply}
     assert (old.count, new.count) == (4, 4) and SECRET not in saved_text(tmp_path)
+
+
+def test_a_mostly_truncated_run_is_flagged_where_it_ends(cli, command, monkeypatch):
+    warnings = []
+    monkeypatch.setattr("punsuite.harness.task.log.warning", lambda text, *_: warnings.append(text))
+    with MockServer(lambda call: completion("The picture shows a word that is", "length")) as server:
+        assert "Mostly truncated" in cli(*command(server, args=",thinking_tokens=0"))[1]
+        evaluate(ApiModel("mock", base_url=server.url, thinking_tokens=0), "vpun_explain", limit=2)
+    assert any("cut off" in text for text in warnings)
