@@ -11,11 +11,16 @@ Form = dict[str, Any]
 
 @dataclass(frozen=True)
 class Card:
-    """What is shown for one item. `texts` are (heading, text) pairs."""
+    """What is shown for one item. `texts` are (heading, text) pairs, and `worker` is the name that is saved with it.
+
+    `key` tells the item from the desk's others, also after a restart. Only its digest reaches the browser.
+    """
 
     image: Path | None
     texts: tuple[tuple[str, str], ...] = ()
     perturbation: str | None = None
+    key: str = ""
+    worker: str = ""
 
 
 class Desk(Protocol):
@@ -27,7 +32,7 @@ class Desk(Protocol):
     def __len__(self) -> int: ...
 
     def finished(self) -> list[bool]:
-        """For each item, whether it is in the file."""
+        """For each item, whether it is in the file and needs no more work."""
 
     def card(self, index: int) -> Card: ...
 

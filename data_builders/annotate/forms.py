@@ -26,7 +26,7 @@ _HOP_TYPES = [
 ]
 _GUIDANCE = {
     "logic": "High: every step is there and leads to its answer. Medium: one is missing or unsound. Low: most are.",
-    "correctness": "Whether its final answer is the right one.",
+    "correctness": "Whether it reaches the right answer or, where there is none, the reference's point.",
     "readability": "High: clear at one reading. Medium: takes effort. Low: hard to follow.",
 }
 
@@ -39,6 +39,7 @@ class LabelPage(Page):
         self._rows = max(_HOP_ROWS, desk.most_hops)
         self._skills = {**SKILLS, **{skill: skill for skill in desk.skills if skill not in SKILLS}}
         self._buttons: list[tuple[Any, Any]] = []
+        self._is_drafted = desk.is_drafted()
         super().__init__(desk)
 
     def add_form(self) -> None:
@@ -46,7 +47,14 @@ class LabelPage(Page):
         with gr.Row():
             fields["answer"] = gr.Textbox(label="Answer", max_lines=1, autofocus=True, elem_id="first", scale=2)
             fields["aliases"] = gr.Textbox(label="Aliases", placeholder="One a line", lines=2, scale=2)
+            fields["options"] = gr.Textbox(label="Options", placeholder="For a choice, one a line", lines=2, scale=2)
+        with gr.Row():
             fields["difficulty"] = gr.Textbox(label="Difficulty", max_lines=1, min_width=100)
+            fields["language"] = gr.Textbox(label="Language", placeholder="es, zh, ...", max_lines=1, min_width=100)
+            fields["no_pun"] = gr.Checkbox(label="No pun", info="For detection.", min_width=100)
+            fields["reviewed"] = gr.Checkbox(
+                label="Reviewed", info="The draft is right.", visible=self._is_drafted or "hidden", min_width=100
+            )
         fields["skills"] = gr.CheckboxGroup([(name, code) for code, name in self._skills.items()], label="Skills")
         with gr.Row():
             fields["caption"] = gr.Textbox(label="Caption", placeholder="What is shown, without the answer", lines=2)
@@ -67,7 +75,7 @@ class LabelPage(Page):
                 reasoning = gr.Textbox(label=f"{name} as a sentence", max_lines=1, scale=2)
             with gr.Row():
                 up = gr.Button("Move up", size="sm", interactive=bool(row))
-                remove = gr.Button("Remove", size="sm")
+                remove = gr.Button("Remove", size="sm", elem_classes="once")
         self.fields |= dict(
             zip((f"{key}{row}" for key in HOP_FIELDS), (kind, question, answer, reasoning), strict=True)
         )
@@ -130,7 +138,7 @@ class SolvePage(Page):
         self.fields["response"] = gr.Textbox(
             label="Your answer", info="Enter goes on to the next puzzle.", autofocus=True, elem_id="first"
         )
-        self._give_up = gr.Button("I don't know", size="md")
+        self._give_up = gr.Button("I don't know", size="md", elem_id="give-up", elem_classes="once")
 
     def connect_form(self) -> None:
         self.act([self.fields["response"].submit], next_unfinished)

@@ -3,120 +3,133 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from punsuite.data_builders.annotate.desk import Card, Form
-from punsuite.data_builders.annotate.label_form import canonical, complete_part, form_of, with_form
-from punsuite.data_builders.annotate.record_file import Record, RecordFile, drafts_beside
+from punsuite.data_builders.annotate.label_file import LabelFile
+from punsuite.data_builders.annotate.label_form import drafted_parts, form_of, is_labelled, needs_review
+from punsuite.data_builders.annotate.record_file import Record
+from punsuite.data_builders.annotate.wordings import edited, main_record, own_fields, ready_part
 from punsuite.data_builders.validate import check_set
 from punsuite.errors import InputError
 from punsuite.files.puzzle_columns import IMAGE_SUFFIX
 from punsuite.files.puzzles import load_puzzles
 from punsuite.files.rows import as_text
-from punsuite.record_format import puzzles_from_records
+from punsuite.record_format import check_records
 from punsuite.records import Puzzle, PuzzleSet, split_id
 from punsuite.storage import digest
 
 
 class LabelDesk:
-    """One item for each subject of the file and each other image in the folder.
-
-    The file holds only what `punsuite run` accepts. A puzzle or hop without an answer waits among the drafts.
-    """
+    """One item for each subject of the file and each other image in the folder."""
 
     def __init__(self, folder: Path, path: Path) -> None:
         self.path = path.absolute()
-        self._file, self._drafts = RecordFile(self.path), drafts_beside(self.path)
-        puzzles = self._stored_puzzles()
-        known = {puzzle.subject: puzzle.image for puzzle in reversed(puzzles)}
-        known = {puzzle.subject: known[puzzle.subject] for puzzle in puzzles}
-        for draft in self._drafts.records:
-            image = draft["records"][0].get("image")
-            known.setdefault(draft["subject"], self.path.parent / image if image else None)
+        self._file = LabelFile(self.path)
+        self._check_field_names()
+        mains = {subject: main_record(records) for subject, records in self._file.working().items()}
+        known = {subject: self._image_of(record) for subject, record in mains.items()}
         self._images = _with_new_images(known, _images_in(folder))
         if not self._images:
             raise InputError(f"{folder} has no images (PNG, JPEG, WebP, GIF, BMP, TIFF or AVIF); name another folder")
-        self._subjects = sorted(self._images, key=lambda subject: (str(self._images[subject]), subject))
-        self.skills = sorted({skill for puzzle in puzzles for skill in puzzle.skills})
-        drafted = [len(draft["records"][0].get("test_queries", ())) for draft in self._drafts.records]
-        self.most_hops = max([*drafted, *(len(puzzle.hops) for puzzle in puzzles)], default=0)
+        self._subjects = sorted(self._images, key=lambda name: _counting(f"{self._images[name] or ''} {name}"))
+        forms = [form_of(record) for record in mains.values()]
+        self.skills = sorted({skill for form in forms for skill in form["skills"]})
+        self.most_hops = max((len(form["hops"]) for form in forms), default=0)
+        # For each subject, its records before this sitting's edits and after the last one.
+        self._edits: dict[str, tuple[list[Record], list[Record]]] = {}
 
     def __len__(self) -> int:
         return len(self._subjects)
 
     def finished(self) -> list[bool]:
-        stored = set(map(_subject_of, self._file.records))
-        return [subject in stored for subject in self._subjects]
+        stored = self._file.stored()
+        return [subject in stored and _is_finished(stored[subject]) for subject in self._subjects]
 
     def card(self, index: int) -> Card:
         subject = self._subjects[index]
-        image = self._images[subject]
-        return Card(image, (("Puzzle", f"{subject} ({image.name})" if image else subject),))
+        image, records = self._images[subject], self._working(subject)
+        main = main_record(records)
+        questions = dict.fromkeys(as_text(record.get("prompt")) for record in records)
+        texts = {
+            "Puzzle": f"{subject} ({image.name})" if image else subject,
+            f"Drafted by {as_text(main.get('drafted_by')) or 'a model'}": ", ".join(drafted_parts(main)),
+            "Question": "\n".join(filter(None, questions)),
+        }
+        return Card(image, tuple((name, text) for name, text in texts.items() if text), key=subject)
 
     def form(self, index: int) -> Form:
-        return form_of(self._working(self._subjects[index])[0])
+        return form_of(main_record(self._working(self._subjects[index])))
+
+    def is_drafted(self) -> bool:
+        """Whether a model wrote a part of any puzzle."""
+        return any(map(drafted_parts, self._file.main.records))
 
     def save(self, index: int, form: Form) -> None:
+        """Each keystroke is applied to the records as they were found.
+
+        Otherwise a wording with an answer of its own would be carried along once the typed text passed through it.
+        """
         subject = self._subjects[index]
-        # The draft is written first and dropped last, so that a crash between the two files loses nothing.
-        with self._file.editing() as records:
-            old = self._working(subject)
-            first = with_form(old[0], form)
-            working = [first, *(_following(variant, old[0], first) for variant in old[1:])]
-            ready = _ready(working)
-            places = [at for at, record in enumerate(records) if _subject_of(record) == subject]
-            place = places[0] if places else self._drafts.find({"subject": subject}).get("place", len(records))
-            if ready != working:
-                self._drafts.put({"subject": subject}, {"records": working, "saved": digest(ready), "place": place})
-            for at in reversed(places):
-                del records[at]
-            records[place:place] = ready
-        if ready == working and self._drafts.find({"subject": subject}):
-            self._drafts.put({"subject": subject}, None)
+        now = self._working(subject)
+        found, last = self._edits.get(subject, (now, now))
+        found = found if last == now else now
+        working = edited(found, form)
+        self._file.save(subject, working)
+        # A hop that is added later may get the id of a removed one, and must not get its other fields.
+        hop_counts = [len(form_of(main_record(records))["hops"]) for records in (now, working)]
+        self._edits[subject] = (working if hop_counts[1] < hop_counts[0] else found, working)
 
     def notes(self, index: int) -> list[str]:
         working = self._working(self._subjects[index])
-        form = form_of(working[0])
-        if not (ready := _ready(working)):
-            return ["It needs an answer to join the set."]
-        waiting = [number for number, hop in enumerate(form["hops"], 1) if not hop["answer"].partition("|")[0].strip()]
+        return list(self._notes(working))
+
+    def _notes(self, working: list[Record]) -> Iterator[str]:
+        main, ready = main_record(working), ready_part(working)
+        form = form_of(main)
+        if not ready:
+            yield "It needs an answer to join the set."
+        elif not form["answer"] and not form["no_pun"]:
+            yield "It has no answer, so only its explanation is scored."
+        if needs_review(main):
+            yield "Check the model's draft, and then tick Reviewed."
+        for name, fields in own_fields(working):
+            yield f"{name} has its own {' and '.join(fields)}, which only an edit of the file changes."
+        if not ready:
+            return
+        for number, hop in enumerate(form["hops"], 1):
+            if not hop["answer"].partition("|")[0].strip():
+                yield f"Hop {number} needs an answer to join the set."
         rows = {hop["id"]: number for number, hop in enumerate(form["hops"], 1)}
-        numbered = partial(_numbered_by_row, rows)
-        findings = check_set(PuzzleSet("", "", tuple(map(numbered, self._puzzles(ready)))), images=False)
-        return [
-            *(f"Hop {number} needs an answer to join the set." for number in waiting),
-            *(f.message for f in findings),
-        ]
+        puzzles, problems = self._puzzles(ready)
+        yield from problems
+        numbered = tuple(_numbered_by_row(rows, puzzle) for puzzle in puzzles)
+        yield from (fault.message for fault in check_set(PuzzleSet("", "", numbered), images=False))
 
-    def _puzzles(self, records: list[Record]) -> tuple[Puzzle, ...]:
-        return puzzles_from_records(records, self.path.parent, str(self.path))
+    def _puzzles(self, records: list[Record]) -> tuple[tuple[Puzzle, ...], list[str]]:
+        return check_records(records, self.path.parent, str(self.path), unlabelled=True)
 
-    def _stored_puzzles(self) -> tuple[Puzzle, ...]:
-        if not (records := self._file.records):
-            return ()
-        loaded = load_puzzles(self.path).puzzles
-        try:
-            if self._puzzles(records) == loaded:
-                return loaded
-        except InputError:
-            pass
-        raise InputError(
-            f"{self.path} has field names of its own, so it cannot be edited in place; "
-            f"label a copy with --data {self.path} --output_path NEW.jsonl"
-        )
+    def _image_of(self, record: Record) -> Path | None:
+        """Only the picture is read, as the rest of the record may be unfinished."""
+        puzzles, _ = self._puzzles([{name: record.get(name) for name in ("subject_id", "image")}])
+        return puzzles[0].image if puzzles else None
+
+    def _check_field_names(self) -> None:
+        if not (records := self._file.main.records):
+            return
+        if load_puzzles(self.path, unlabelled=True).puzzles != self._puzzles(records)[0]:
+            raise InputError(
+                f"{self.path} has field names of its own, so it cannot be edited in place; "
+                f"label a copy with --data {self.path} --output_path NEW.jsonl"
+            )
 
     def _working(self, subject: str) -> list[Record]:
-        """The subject's records with any unfinished parts. A draft is void once someone else edits the puzzle."""
-        stored = [record for record in self._file.records if _subject_of(record) == subject]
-        draft = self._drafts.find({"subject": subject})
-        if draft and draft["saved"] == digest(stored):
-            return draft["records"]
-        if stored:
-            return [canonical(stored[0], self._puzzles(stored)[0]), *stored[1:]]
+        if records := self._file.working().get(subject):
+            return records
         image = self._images[subject]
         relative = (
             Path(os.path.relpath(image.parent.resolve(), self.path.parent.resolve()), image.name) if image else None
@@ -124,8 +137,14 @@ class LabelDesk:
         return [{"subject_id": subject, **({"image": relative.as_posix()} if relative else {})}]
 
 
-def _subject_of(record: Record) -> str:
-    return split_id(as_text(record.get("subject_id")))[0]
+def _is_finished(records: list[Record]) -> bool:
+    main = main_record(records)
+    return is_labelled(main) and not needs_review(main)
+
+
+def _counting(name: str) -> list[str | int]:
+    """A key that sorts as people count: 1, 2, 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,100})", name.casefold()))]
 
 
 def _numbered_by_row(rows: dict[int | str, int], puzzle: Puzzle) -> Puzzle:
@@ -137,21 +156,6 @@ def _numbered_by_row(rows: dict[int | str, int], puzzle: Puzzle) -> Puzzle:
         for hop in puzzle.hops
     )
     return replace(puzzle, hops=tuple(hops))
-
-
-def _ready(working: list[Record]) -> list[Record]:
-    first = complete_part(working[0])
-    return [first, *(_following(variant, working[0], first) for variant in working[1:])] if first else []
-
-
-def _following(variant: Record, old: Record, new: Record) -> Record:
-    """A prompt variant that repeats a field of its subject's first record follows a change to it."""
-    repeated = [name for name in old if name != "subject_id" and name in variant and variant[name] == old[name]]
-    return {
-        name: new[name] if name in repeated else value
-        for name, value in variant.items()
-        if name in new or name not in repeated
-    }
 
 
 def _images_in(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ import base64
 import io
 from collections.abc import Sequence
 from html import escape
+from pathlib import Path
 
 from punsuite.data_builders.annotate.desk import Card
 from punsuite.data_builders.perturb import perturbed_image
@@ -16,36 +17,18 @@ from punsuite.storage import without_surrogates
 _LONGEST_SIDE = 1200
 _LONGEST_TEXT = 50_000
 
-STYLE = """
-.gradio-container { max-width: 1280px !important; width: 100%; margin: auto }
-footer { display: none !important }
-#save { display: none }
-#bar { align-items: center }
-.html-container { padding: 0 !important }
-.heading { display: flex; align-items: center; gap: 16px; flex-wrap: wrap }
-.heading h1 { font-size: 20px; margin: 0 }
-.heading progress { width: 160px; height: 8px; appearance: none; border: 0; border-radius: 4px; overflow: hidden }
-.heading progress::-webkit-progress-bar { background: var(--border-color-primary) }
-.heading progress::-webkit-progress-value { background: var(--color-accent) }
-#shown { position: sticky; top: 8px; align-self: flex-start }
-.picture { background: #fff; border: 1px solid var(--border-color-primary); border-radius: 8px; padding: 8px }
-.picture img { display: block; margin: auto !important; max-width: 100%; max-height: 52vh }
-.picture p { color: #444; margin: 48px 16px; text-align: center; overflow-wrap: anywhere }
-.text h2 { font-size: 12px; margin: 0 0 2px; color: var(--body-text-color-subdued); text-transform: uppercase }
-.text { margin-bottom: 12px }
-.text div { white-space: pre-wrap; overflow-wrap: anywhere; max-height: 40vh; overflow-y: auto; font-size: 15px }
-.status { min-height: 24px; overflow-wrap: anywhere }
-.status p { margin: 0 0 2px }
-.status .saved { color: #15803d } .status .note { color: #b45309 } .status .failed { color: #dc2626; font-weight: 600 }
-.dark .status .saved { color: #4ade80 } .dark .status .note { color: #fbbf24 }
-"""
+STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
+SCRIPT = f"<script>{Path(__file__).with_name('page.js').read_text('utf-8')}</script>"
+# page.js writes here what the tool cannot say itself: that an edit is on its way, or that the tool has stopped.
+LINK = '<div class="status" role="status"><p id="link"></p></div>'
 
 
-def heading(title: str, index: int, finished: Sequence[bool]) -> str:
+def heading(title: str, index: int, finished: Sequence[bool], worker: str = "") -> str:
     done, total = sum(finished), len(finished)
     count = f"All {total} done" if done == total else f"{done} of {total} done"
+    name = f"<span>as <b><bdi>{_text(worker)}</bdi></b></span>" if worker else ""
     return (
-        f'<div class="heading"><h1>{_text(title)}: {index + 1} of {total}</h1><span>{count}</span>'
+        f'<div class="heading"><h1>{_text(title)}: {index + 1} of {total}</h1>{name}<span>{count}</span>'
         f'<progress value="{done}" max="{total}" aria-label="Progress"></progress></div>'
     )
 

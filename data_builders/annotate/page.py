@@ -10,8 +10,10 @@ import gradio as gr
 
 from punsuite.data_builders.annotate import markup
 from punsuite.data_builders.annotate.desk import Desk, Form
-from punsuite.data_builders.annotate.sitting import Move, Sitting, back, forward, next_unfinished
+from punsuite.data_builders.annotate.merging import ClashError
+from punsuite.data_builders.annotate.sitting import Move, Sitting, back, forward, next_unfinished, stay
 from punsuite.errors import InputError
+from punsuite.storage import digest
 
 Updates = dict[Any, Any]
 
@@ -23,10 +25,15 @@ _IN_TURN: dict[str, Any] = {
     "api_visibility": "private",
 }
 
-# The browser may get the receipt for an edit after it has moved on to the next item.
-_IF_CURRENT = """(receipt, ticket, heading, status) => {
-  const [saved, newHeading, newStatus] = JSON.parse(receipt);
-  return saved === ticket ? [newHeading ?? heading, newStatus ?? status] : [heading, status];
+# Calls into page.js. An event's inputs are the count of edits, the ticket, the "go to" box and then the fields.
+_COUNT_EDITS = "(_, ...others) => [punsuite.edits(), ...others]"
+_KEEP = "(...values) => { punsuite.sending(values) }"
+# The receipt for an edit may come after the page has moved on to the next item.
+_RECEIVE = """(text, ticket, heading, status) => {
+  const receipt = JSON.parse(text);
+  if (receipt.ticket !== (ticket ?? "")) return [heading, status];
+  punsuite.received(receipt);
+  return [receipt.heading ?? heading, receipt.status];
 }"""
 
 
@@ -60,15 +67,16 @@ class Page:
 
     def act(self, triggers: Sequence[Any], move: Move, change: Callable[[Form], Form] | None = None) -> None:
         """On any of `triggers`, save the form after its `change`, and then show the item that `move` picks."""
-        gr.on(triggers, lambda values: self._step(values, move, change), self._inputs(), self._outputs(), **_IN_TURN)
+        self._on(triggers, lambda values: self._step(values, move, change), self._outputs())
 
     def _lay_out(self) -> None:
         self.ticket = gr.Textbox(visible="hidden")
         self.receipt = gr.Textbox(visible="hidden")
+        self._edits = gr.Number(visible="hidden")
         self.save = gr.Button(elem_id="save")
         with gr.Row(elem_id="bar"):
-            self.heading = gr.HTML(padding=False, scale=1, min_width=420)
-            button: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 116}
+            self.heading = gr.HTML(padding=False, scale=1, min_width=280)
+            button: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 104}
             self.previous = gr.Button("Previous", **button)
             self.next = gr.Button("Next", variant="primary", elem_id="next", **button)
             self.unfinished = gr.Button("Next to do", **button)
@@ -78,77 +86,137 @@ class Page:
         with gr.Row():
             with gr.Column(scale=1, elem_id="shown"):
                 self.picture = gr.HTML(padding=False)
-                self.status = gr.HTML(padding=False)
+                with gr.Column(elem_id="state"):
+                    gr.HTML(markup.LINK, padding=False)
+                    self.status = gr.HTML(padding=False)
+                    with gr.Row(elem_id="clash"):
+                        self._mine = gr.Button("Keep mine", size="sm", min_width=100)
+                        self._theirs = gr.Button("Take theirs", size="sm", min_width=100)
                 self.below = gr.HTML(padding=False)
-            with gr.Column(scale=self.form_width):
+            with gr.Column(scale=self.form_width, elem_id="form"):
                 self.beside = gr.HTML(padding=False, visible=bool(self.texts_beside))
                 self.add_form()
 
     def _connect(self) -> None:
-        self.blocks.load(self._open, None, self._outputs(), **_IN_TURN)
-        edits = [self.save.click, *(field.input for field in self.fields.values() if isinstance(field, gr.Dropdown))]
-        gr.on(edits, self._edit, self._inputs(), self.receipt, trigger_mode="multiple", **_IN_TURN)
+        desk = digest([str(self.desk.path.absolute()), self.title, self.desk.card(0).worker])
+        recover = f"async () => [await punsuite.recover('{desk}')]"
+        self.blocks.load(self._open, self.receipt, self._outputs(), js=recover, **_IN_TURN)
+        lists = [field.input for field in self.fields.values() if isinstance(field, gr.Dropdown)]
+        if lists:
+            gr.on(lists, None, js="() => { punsuite.edited() }")
+        self.save.click(None, list(self.fields.values()), js=_KEEP, trigger_mode="multiple")
+        self._on([self.save.click], self._edit, [self.receipt], trigger_mode="multiple")
         shown = [self.heading, self.status]
-        self.receipt.change(None, [self.receipt, self.ticket, *shown], shown, js=_IF_CURRENT, trigger_mode="multiple")
+        self.receipt.change(None, [self.receipt, self.ticket, *shown], shown, js=_RECEIVE, trigger_mode="multiple")
         self.act([self.previous.click], back)
         self.act([self.next.click], forward)
         self.act([self.unfinished.click], next_unfinished)
-        self.jump.submit(self._go_to, self._inputs() | {self.jump}, self._outputs(), **_IN_TURN)
+        self._on([self.jump.submit], self._go_to, self._outputs())
+        self._on([self._mine.click], lambda values: self._step(values, stay, insist=True), self._outputs())
+        self._on([self._theirs.click], self._take_theirs, self._outputs())
         self.connect_form()
 
-    def _inputs(self) -> set[Any]:
-        return {self.ticket, *self.fields.values()}
+    def _on(
+        self, triggers: Sequence[Any], handle: Callable[[Updates], Updates], outputs: list[Any], **how: Any
+    ) -> None:
+        inputs = [self._edits, self.ticket, self.jump, *self.fields.values()]
+
+        def call(*values: Any) -> Updates:
+            return handle(dict(zip(inputs, values, strict=True))) or gr.skip()
+
+        gr.on(triggers, call, inputs, outputs, js=_COUNT_EDITS, **how, **_IN_TURN)
 
     def _outputs(self) -> list[Any]:
-        shown = [self.ticket, self.heading, self.picture, self.below, self.beside, self.status, self.jump]
+        shown = [self.ticket, self.receipt, self.picture, self.below, self.beside, self.jump]
         return [*shown, *self.fields.values(), *self.panels]
 
-    def _open(self) -> Updates:
+    def _open(self, kept: str = "") -> Updates:
+        """`kept` is what the browser still held of a form that was not saved."""
         try:
-            return self._show(next_unfinished(-1, self.desk.finished()))
+            if not kept:
+                return self._show(next_unfinished(-1, self.desk.finished()))
+            return self._resume(**json.loads(kept))
         except (InputError, OSError) as error:
-            return {self.status: markup.status("", failure=str(error))}
+            return {self.receipt: json.dumps({"ticket": "", "status": markup.status("", failure=str(error))})}
 
-    def _edit(self, values: Updates) -> str:
-        updates = self._step(values, None)
-        return json.dumps([values[self.ticket], updates.get(self.heading), updates.get(self.status)])
+    def _resume(self, memo: dict[str, Any], values: list[Any]) -> Updates:
+        ticket = self.sitting.resume(memo)
+        if ticket is None or len(values) != len(self.fields):
+            typed = "; ".join(value for value in values if value and isinstance(value, str))
+            note = f"This was not saved, and its item is no longer here: {typed}"
+            return self._show(next_unfinished(-1, self.desk.finished()), note)
+        view = self.sitting.view(ticket)
+        form = self.read_form(dict(zip(self.fields.values(), values, strict=True)), view.form)
+        try:
+            self.sitting.save(ticket, form)
+        except (InputError, OSError) as error:
+            return self._filled(ticket, form) | self._receipt(ticket, opens=True, error=error)
+        return self._show(view.index, "What you typed before the page was reloaded is saved now.")
+
+    def _edit(self, values: Updates) -> Updates:
+        return self._step(values, None)
 
     def _go_to(self, values: Updates) -> Updates:
         wanted = values[self.jump].strip()[:9]
         number = min(max(int(wanted), 1), len(self.desk)) if wanted.isdecimal() else None
         return self._step(values, lambda index, _: number - 1 if number else index)
 
-    def _step(self, values: Updates, move: Move | None, change: Callable[[Form], Form] | None = None) -> Updates:
+    def _take_theirs(self, values: Updates) -> Updates:
+        return self._step(values, stay, lambda _: self.sitting.view(values[self.ticket]).form)
+
+    def _step(
+        self, values: Updates, move: Move | None, change: Callable[[Form], Form] | None = None, insist: bool = False
+    ) -> Updates:
         """A failure leaves the form on the screen, so that nothing typed is lost."""
+        ticket, edits = values[self.ticket], values[self._edits]
         try:
-            view = self.sitting.view(values[self.ticket])
-            if view.left_for is None:
-                form = self.read_form(values, view.form)
-                self.sitting.save(values[self.ticket], change(form) if change else form)
-                if move is None:
-                    return self._progress(view.index)
-                view.left_for = move(view.index, self.desk.finished())
-            # Otherwise this was sent before the next form arrived, as by a double click, and is out of date.
-            return self._show(view.left_for) if move else {}
+            view = self.sitting.view(ticket)
+            if view.left_for is not None:
+                # This was sent before the next form arrived, as by a double click, and is out of date.
+                return {}
+            form = self.read_form(values, view.form)
+            self.sitting.save(ticket, change(form) if change else form, insist=insist)
+            if move is None:
+                return self._receipt(ticket, edits=edits)
+            index = move(view.index, self.desk.finished())
+            updates = self._show(index)
+            view.left_for = index
+            return updates
         except (InputError, OSError) as error:
-            return {self.status: markup.status("", failure=f"Not saved: {error}")}
+            return self._receipt(ticket, edits=edits, error=error)
 
-    def _progress(self, index: int) -> Updates:
-        finished = self.desk.finished()
-        saved = f"Saved in {self.desk.path.name}" if finished[index] else ""
-        return {
-            self.heading: markup.heading(self.title, index, finished),
-            self.status: markup.status(saved, self.desk.notes(index)),
-        }
+    def _show(self, index: int, note: str = "") -> Updates:
+        ticket = self.sitting.show(index)
+        return self._filled(ticket, self.sitting.view(ticket).form) | self._receipt(ticket, opens=True, note=note)
 
-    def _show(self, index: int) -> Updates:
-        card, ticket = self.desk.card(index), self.sitting.show(index)
+    def _filled(self, ticket: str, form: Form) -> Updates:
+        card = self.desk.card(self.sitting.view(ticket).index)
         return {
             self.ticket: ticket,
             self.jump: "",
             self.picture: markup.picture(card),
             self.beside: markup.texts(card.texts[: self.texts_beside]),
             self.below: markup.texts(card.texts[self.texts_beside :]),
-            **self._progress(index),
-            **self.fill_form(self.sitting.view(ticket).form),
+            **self.fill_form(form),
         }
+
+    def _receipt(
+        self, ticket: str, *, opens: bool = False, edits: int = 0, note: str = "", error: Exception | None = None
+    ) -> Updates:
+        """What page.js is told of a view: whether its first `edits` are saved, and, if it `opens` now, what it is."""
+        receipt: dict[str, Any] = {"ticket": ticket, "edits": edits, "saved": error is None}
+        receipt["clash"] = isinstance(error, ClashError)
+        if opens or not error:
+            index, finished = self.sitting.view(ticket).index, self.desk.finished()
+            receipt["memo"] = self.sitting.memo(ticket)
+            receipt["heading"] = markup.heading(self.title, index, finished, self.desk.card(index).worker)
+        if error:
+            receipt["status"] = markup.status("", failure=f"Not saved: {error}")
+        else:
+            saved = f"Saved in {self.desk.path.name}" if finished[index] else "Kept as unfinished" if edits else ""
+            receipt["status"] = markup.status(saved, [note, *self._newer(ticket), *self.desk.notes(index)])
+        return {self.receipt: json.dumps(receipt)}
+
+    def _newer(self, ticket: str) -> list[str]:
+        names = ", ".join(name.replace("_", " ") for name in self.sitting.changed_elsewhere(ticket))
+        return [f"Changed elsewhere, and kept so: {names}. This tab shows the older text."] if names else []

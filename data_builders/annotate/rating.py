@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from punsuite.data_builders.annotate.desk import Card, Form
@@ -61,7 +61,8 @@ class RateDesk:
         return [(reply.model, reply.id) in rated for reply in self._replies]
 
     def card(self, index: int) -> Card:
-        return self._replies[index].card
+        reply = self._replies[index]
+        return replace(reply.card, key=f"{reply.model} {reply.id} {reply.fingerprint}", worker=self.rater)
 
     def form(self, index: int) -> Form:
         record = self._file.find(self._key(index)) or self._draft(index)

@@ -29,6 +29,7 @@ class RecordFile:
         self.path = path
         self._stamp: tuple[int, int, int] | None = None
         self._lines: list[tuple[Record, str]] = []
+        self._line_end = "\n"
 
     @property
     def records(self) -> list[Record]:
@@ -48,7 +49,7 @@ class RecordFile:
             if records != before:
                 known = {id(record): line for record, line in self._lines}
                 lines = [(record, known.get(id(record)) or to_json(record)) for record in records]
-                write_atomic(self.path.resolve(), "".join(f"{line}\n" for _, line in lines))
+                write_atomic(self.path.resolve(), "".join(line + self._line_end for _, line in lines))
                 self._lines, self._stamp = lines, self._current_stamp()
 
     def find(self, key: Record) -> Record:
@@ -81,6 +82,7 @@ class RecordFile:
             text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
         except UnicodeDecodeError as error:
             raise InputError(f"{self.path} is not UTF-8 text; save it as UTF-8") from error
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
         lines = enumerate(text.replace("\r", "\n").split("\n") if "\n" not in text else text.split("\n"), 1)
         return [(self._record(line, number), line.strip()) for number, line in lines if line.strip()]
 

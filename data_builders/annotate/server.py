@@ -8,25 +8,9 @@ from typing import Any
 
 from punsuite.data_builders.annotate.desk import Desk
 from punsuite.data_builders.annotate.labelling import LabelDesk
-from punsuite.data_builders.annotate.markup import STYLE
+from punsuite.data_builders.annotate.markup import SCRIPT, STYLE
 from punsuite.data_builders.annotate.rating import RateDesk
 from punsuite.errors import InputError
-
-# Gradio's own `input` event misses a paste, and its `change` event also fires while a form is being filled in for the
-# next item. So the browser's events press a hidden button.
-_SCRIPT = """<script>
-let saving;
-addEventListener("input", () => {
-  clearTimeout(saving);
-  saving = setTimeout(() => document.getElementById("save").click(), 100);
-}, true);
-addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  document.getElementById("next").click();
-}, true);
-</script>"""
 
 
 def require_gradio() -> None:
@@ -64,7 +48,7 @@ def serve(desk: Desk, port: int | None = None) -> tuple[Any, str]:
             footer_links=[],
             theme=theme,
             css=STYLE,
-            head=_SCRIPT,
+            head=SCRIPT,
         )
     except OSError as error:
         raise InputError(f"port {port or 7860} is not free; choose another with --port") from error

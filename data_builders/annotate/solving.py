@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from punsuite.data_builders.annotate.desk import Card, Form
@@ -17,7 +17,7 @@ GIVE_UP = "I don't know."
 
 
 @dataclass(frozen=True)
-class Question:
+class PosedPuzzle:
     """A person cannot meet a picture afresh, so one reply stands for all `ids`, the wordings of one puzzle.
 
     `card` must not give the answer away, as an id or a file name might. `fingerprint` identifies the puzzle.
@@ -28,10 +28,13 @@ class Question:
     fingerprint: str
 
 
+Question = PosedPuzzle  # the released name
+
+
 class SolveDesk:
     """The order is shuffled, so that an unfinished sitting is still a fair sample."""
 
-    def __init__(self, questions: Sequence[Question], path: Path, name: str) -> None:
+    def __init__(self, questions: Sequence[PosedPuzzle], path: Path, name: str) -> None:
         self.path, self.name = path, name
         self._file = RecordFile(path)
         self._questions = sorted(questions, key=lambda question: digest([name, question.ids[0]]))
@@ -51,7 +54,8 @@ class SolveDesk:
         return [question.ids[0] in answered for question in self._questions]
 
     def card(self, index: int) -> Card:
-        return self._questions[index].card
+        question = self._questions[index]
+        return replace(question.card, key=f"{question.ids[0]} {question.fingerprint}", worker=self.name)
 
     def form(self, index: int) -> Form:
         record = self._file.find({"id": self._questions[index].ids[0], "model": self.name})

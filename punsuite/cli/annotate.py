@@ -20,20 +20,23 @@ from pathlib import Path
 from punsuite.cli.columns import add_column_arguments, data_source, with_named_columns
 from punsuite.cli.saved_runs import SavedRun, find_saved_runs
 from punsuite.data_builders.annotate.desk import Card, Desk
+from punsuite.data_builders.annotate.label_file import start_file
 from punsuite.data_builders.annotate.labelling import LabelDesk
 from punsuite.data_builders.annotate.rating import RateDesk, RatedReply
 from punsuite.data_builders.annotate.server import require_gradio, serve
-from punsuite.data_builders.annotate.solving import Question, SolveDesk
-from punsuite.data_builders.sources import open_set
+from punsuite.data_builders.annotate.solving import PosedPuzzle, SolveDesk
+from punsuite.data_builders.sources import BUILTIN, open_set
 from punsuite.errors import InputError
-from punsuite.files.tables import tables_in
+from punsuite.files.puzzles import load_puzzles, split_columns
+from punsuite.files.tables import split_sheet, tables_in
 from punsuite.leaderboard import lmms_output
-from punsuite.record_format import write_puzzles
+from punsuite.records import PuzzleSet
+from punsuite.results import Sample
 from punsuite.run_folder import SAMPLES, read_samples, slug
 from punsuite.storage import digest
 from punsuite.tasks.item import Item
 from punsuite.tasks.options import Options
-from punsuite.tasks.plan import make_plan
+from punsuite.tasks.plan import Plan, make_plan
 from punsuite.tasks.rescore import options_of_run
 
 
@@ -100,13 +103,18 @@ def _label(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     path = args.output_path or args.folder / "puzzles.jsonl"
     if args.folder.is_dir() and not path.exists():
         if args.data and path.suffix == ".jsonl":
-            write_puzzles(path, open_set(with_named_columns(args.data, args)).puzzles)
+            start_file(path, _set_to_label(str(with_named_columns(args.data, args))).puzzles)
         elif not args.output_path and (tables := tables_in(args.folder)):
             raise InputError(
                 f"{tables[0]} may hold labels, which a new puzzles.jsonl would hide; start from it with "
                 f"--data {tables[0]}, or afresh with --output_path {path}"
             )
     return LabelDesk(args.folder, path), ["run", "--data", str(path), "--output_path", "runs"]
+
+
+def _set_to_label(source: str) -> PuzzleSet:
+    is_users_own = split_sheet(split_columns(source)[0])[0].expanduser().exists()
+    return load_puzzles(source, unlabelled=True) if is_users_own and source != BUILTIN else open_set(source)
 
 
 def _rate(args: argparse.Namespace) -> tuple[Desk, list[str]]:
@@ -122,23 +130,24 @@ def _rate(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     if len({each.name for each in runs}) < len(runs):
         raise InputError("one model has runs on several data sets; name the run folders of one set")
     data = with_named_columns(args.data, args)
-    replies = [reply for each in runs for reply in _sampled(list(_replies(each, data)), args.limit)]
+    replies = [reply for each in runs for reply in list(_replies(each, data))[: args.limit]]
     if not replies:
         raise InputError("the runs have no replies to rate")
     path = args.output_path or Path("ratings.jsonl")
     return RateDesk(replies, path, _name(args.rater, "--rater")), ["rubric", str(path)]
 
 
-def _sampled(replies: list[RatedReply], limit: int | None) -> list[RatedReply]:
-    """The choice depends on ids alone, so models are rated on the same puzzles."""
-    return sorted({reply.id: reply for reply in replies}.values(), key=lambda reply: digest(reply.id))[:limit]
+def _samples(run: SavedRun) -> list[Sample]:
+    """In an order that depends on ids alone, first draws first, so that `--limit` takes the same puzzles of any run."""
+    files = (read_samples(path.parent) if path.name == SAMPLES else lmms_output.read_log(path) for path in run.paths)
+    by_id = {sample.id: sample for samples in files for sample in samples if sample.scored}
+    return sorted(by_id.values(), key=lambda sample: (sample.draw or 1, digest(sample.question_id)))
 
 
 def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
     plan = make_plan(str(run.task), options_of_run(run.data, Options(data=data)), images=True)
     items = {item.id: item for item in plan.items}
-    files = (read_samples(path.parent) if path.name == SAMPLES else lmms_output.read_log(path) for path in run.paths)
-    for sample in (sample for samples in files for sample in samples if sample.scored):
+    for sample in _samples(run):
         item = items.get(sample.id)
         if item is None or not (item.options or sample.gold in (item.accepted or (None,))):
             raise InputError(
@@ -151,6 +160,7 @@ def _replies(run: SavedRun, data: str | None) -> Iterator[RatedReply]:
             "Right answer": " / ".join(item.accepted) if sample.gold in item.accepted else sample.gold,
             "Reference explanation": item.hop.reasoning if item.hop else "".join(item.puzzle.references[:1]),
             "Question": sample.prompt,
+            "Picture": "" if plan.spec.shows_image else "The model was not shown it.",
         }
         card = Card(item.image, tuple((name, text) for name, text in texts.items() if text), item.perturbation)
         yield RatedReply(run.name, plan.spec.name, sample.id, response, card)
@@ -164,13 +174,12 @@ def _solve(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     groups: dict[object, list[Item]] = {}
     for item in plan.items:
         is_wording = item.id == item.puzzle.id
-        groups.setdefault((item.puzzle.subject, item.accepted, item.options) if is_wording else item.id, []).append(
-            item
-        )
+        asked = (item.puzzle.subject, item.image, item.accepted, item.options)
+        groups.setdefault(asked if is_wording else item.id, []).append(item)
     questions = [
-        Question(
+        PosedPuzzle(
             tuple(item.id for item in items),
-            Card(items[0].image, (("Question", plan.template.render(items[0])),), items[0].perturbation),
+            _as_the_model_saw(plan, items[0]),
             f"p{digest([plan.spec.name, plan.puzzles.name, items[0].options])}",
         )
         for items in groups.values()
@@ -179,6 +188,11 @@ def _solve(args: argparse.Namespace) -> tuple[Desk, list[str]]:
     given = {"--task": args.task, "--data": data, "--subset": args.subset, "--limit": args.limit}
     flags = [str(part) for pair in given.items() if pair[1] for part in pair]
     return SolveDesk(questions, path, name), ["score", str(path), *flags, "--output_path", "runs"]
+
+
+def _as_the_model_saw(plan: Plan, item: Item) -> Card:
+    image = item.image if plan.spec.shows_image else None
+    return Card(image, (("Question", plan.template.render(item)),), item.perturbation)
 
 
 def _name(text: str, flag: str) -> str:

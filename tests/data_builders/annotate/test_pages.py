@@ -1,6 +1,7 @@
 """The three pages in a real browser, and their files in the commands that read them."""
 
 import json
+import shutil
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 
 from punsuite.data_builders.annotate.server import serve
 from punsuite.files.puzzles import load_puzzles
+from punsuite.storage import write_jsonl
 from tests.support.browser import browser, page  # noqa: F401
 
 pytest.importorskip("gradio")
@@ -21,22 +23,38 @@ pytestmark = [pytest.mark.browser, pytest.mark.filterwarnings("ignore:::gradio")
 
 @pytest.fixture
 def visit(page, monkeypatch):  # noqa: F811
-    apps = []
+    """Serves a desk and opens its page. `visit.apps` are the running servers."""
     monkeypatch.setenv("GRADIO_SERVER_NAME", "127.0.0.2")
+    page.set_viewport_size({"width": 1280, "height": 800})
 
     def call(desk):
-        app, address = serve(desk)
-        apps.append(app)
+        app, address = serve(desk, free_port())
+        call.apps.append(app)
         assert address.startswith("http://127.0.0.1:")
         page.goto(address)
-        expect(page.get_by_alt_text("The puzzle")).to_be_visible()
+        expect(page.get_by_role("heading", level=1)).to_be_visible(timeout=60_000)
         return page
 
+    call.apps = []
     yield call
-    page.close()
-    for app in apps:
+    page.context.close()
+    for app in call.apps:
         app.close(verbose=False)
     assert (page.errors, page.outside) == ([], [])
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def stored(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def fill(tab, label, text, then="Saved in"):
+    tab.get_by_label(label, exact=True).fill(text)
+    sees(tab, then)
 
 
 def press(tab, name):
@@ -81,9 +99,113 @@ def test_label(visit, open_desk, images):
     assert (second.answer, second.hops, second.image) == ("man overboard", (), images / "m00002.png")
 
 
+def test_an_edit_reaches_each_wording_and_nothing_else(visit, open_desk, images):
+    path = images / "puzzles.jsonl"
+    hops = [{"hop_type": "spatial", "question": f"Question {number}?", "answer": number} for number in range(6)]
+    shared = {"image": "m00001.png", "answers": ["scrambled egs"], "difficulty": 2, "skills": "Text Recognition"}
+    records = [
+        {"subject_id": "a_p1", **shared, "test_queries": hops, "format_version": 1},
+        {"subject_id": "b", "image": "m00002.png", "answers": "man overboard"},
+        {"subject_id": "a_p2", **shared, "prompt": "Which dish?", "format_version": 1},
+    ]
+    write_jsonl(path, records)
+    tab = visit(open_desk("label", images))
+    tab.get_by_label("Go to number").fill("1")
+    tab.keyboard.press("Enter")
+    sees(tab, "Label: 1 of 3")
+    fill(tab, "Answer", "", then="It needs an answer")
+    fill(tab, "Answer", "scrambled eggs")
+    fill(tab, "Caption", "Scrambled eggs.", then="the caption contains the answer")
+    records[0] |= {"answers": ["scrambled eggs"], "caption": "Scrambled eggs."}
+    records[2] |= {"answers": ["scrambled eggs"]}
+    assert stored(path) == records
+
+    # What the labeller needs stays in view at the last hop, and on a phone what must not be missed.
+    last = tab.get_by_label("Hop 6 as a sentence")
+    last.focus()
+    assert tab.evaluate("scrollY") > 500
+    for part in (tab.get_by_alt_text("The puzzle"), tab.get_by_text("the caption contains"), last):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    tab.get_by_role("button", name="Remove").first.dblclick(delay=150)
+    expect(last).to_be_hidden()
+    assert len(stored(path)[0]["test_queries"]) == 5
+    path.write_text("damaged")
+    fill(tab, "Hop 5 as a sentence", "A sentence.", then="Not saved")
+    expect(tab.get_by_text("Not saved")).to_be_in_viewport(ratio=0.99)
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.get_by_label("Hop 3 answer").scroll_into_view_if_needed()
+    expect(tab.get_by_text("Not saved")).to_be_in_viewport(ratio=0.99)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_table_with_blank_answers_is_filled_in(visit, open_desk, images):
+    for number in (1, 2, 10):
+        (images / f"{number}.png").write_bytes((images / "m00001.png").read_bytes())
+    table = images / "table.csv"
+    table.write_text("image,answer,options,language\n10.png,,,\n2.png,,,\n1.png,,شمس|قمر,ar\n", encoding="utf-8")
+    tab = visit(open_desk("label", images, "--data", table))
+    expect(tab.get_by_label("Options")).to_have_value("شمس\nقمر")
+    assert tab.get_by_label("Options").evaluate("(box) => getComputedStyle(box).unicodeBidi") == "plaintext"
+    fill(tab, "Answer", "نجم", then="is not among the options")
+    tab.get_by_label("Options").fill("شمس\nنجم")
+    press(tab, "Next")
+    sees(tab, "2 (2.png)")
+    tab.get_by_label("No pun").check()
+    sees(tab, "2 of 6 done")
+    press(tab, "Next")
+    sees(tab, "10 (10.png)")
+    fill(tab, "Explanation", "A joke.", then="only its explanation is scored")
+    explained, plain, choice = load_puzzles(images).puzzles
+    assert (choice.answer, choice.options, choice.language) == ("نجم", ("شمس", "نجم"), "ar")
+    assert (plain.id, plain.is_pun, explained.references, explained.answers) == ("2", False, ("A joke.",), ())
+
+
+def test_two_tabs_keep_each_others_work(visit, open_desk, images):
+    old = visit(open_desk("label", images))
+    new = old.context.new_page()
+    new.goto(old.url)
+    sees(new, "Label: 1 of 3")
+    fill(new, "Answer", "scrambled eggs")
+    fill(old, "Caption", "Four tiles.", then="Changed elsewhere, and kept so: answer")
+    assert [(puzzle.answer, puzzle.caption) for puzzle in load_puzzles(images).puzzles] == [
+        ("scrambled eggs", "Four tiles.")
+    ]
+
+    fill(old, "Answer", "omelette", then='Not saved: another tab or program has changed the answer to "scrambled eggs"')
+    assert load_puzzles(images).puzzles[0].answer == "scrambled eggs"
+    press(old, "Keep mine")
+    sees(old, "Saved in")
+    fill(new, "Answer", "eggs", then='changed the answer to "omelette"')
+    press(new, "Take theirs")
+    expect(new.get_by_label("Answer", exact=True)).to_have_value("omelette")
+    expect(new.get_by_label("Caption")).to_have_value("Four tiles.")
+    assert load_puzzles(images).puzzles[0].answer == "omelette"
+
+
+def test_what_is_typed_while_the_tool_is_stopped_is_saved_when_it_is_back(visit, open_desk, images):
+    tab = visit(open_desk("label", images))
+    fill(tab, "Answer", "scrambled eggs")
+    port = visit.apps[0].server_port
+    visit.apps.pop().close(verbose=False)
+    sees(tab, "The tool has stopped")
+    fill(tab, "Caption", "Four tiles.", then="Not saved: the tool has stopped")
+    expect(tab.get_by_text("Saved in")).to_be_hidden()
+    tab.get_by_label("Aliases").fill("mixed eggs")
+
+    # A new picture moves the puzzle to another number.
+    shutil.copy(images / "m00002.png", images / "a.png")
+    visit.apps.append(serve(open_desk("label", images), port)[0])
+    expect(tab.get_by_text("is saved now")).to_be_visible(timeout=60_000)
+    sees(tab, "Label: 2 of 4")
+    (puzzle,) = load_puzzles(images).puzzles
+    assert (puzzle.id, puzzle.accepted, puzzle.caption) == ("m00001", ("scrambled eggs", "mixed eggs"), "Four tiles.")
+    assert tab.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('punsuite'))") == []
+
+
 def test_rate(visit, open_desk, runs, tmp_path, cli):
     ratings = tmp_path / "ratings.jsonl"
-    tab = visit(open_desk("rate", runs, "--output_path", ratings))
+    tab = visit(open_desk("rate", runs, "--output_path", ratings, "--rater", "<second> rater"))
+    sees(tab, "as <second> rater")
     for number in (1, 2):
         sees(tab, f"Rate: {number} of 2")
         is_markup = tab.get_by_text("<script>window.ran = 1</script><img src=x").count()
@@ -120,10 +242,29 @@ def test_solve(visit, open_desk, own_set, tmp_path):
     assert replies.read_text() == "damaged"
 
 
+def test_giving_up_takes_one_puzzle_and_a_caption_task_shows_no_picture(visit, open_desk, images, tmp_path):
+    replies, data = tmp_path / "human.jsonl", tmp_path / "set.jsonl"
+    write_jsonl(data, [{"subject_id": name, "image": "x.png", "answers": name, "caption": "Tiles."} for name in "abcd"])
+    shutil.copy(images / "m00001.png", tmp_path / "x.png")
+    tab = visit(open_desk("solve", "--task", "vpun_caption", "--data", data, "--output_path", replies))
+    sees(tab, "Tiles.")
+    assert "data:image/jpeg" not in tab.content()
+
+    # The second click of a slow double click lands on the next puzzle.
+    tab.get_by_role("button", name="I don't know").hover()
+    for clicks in (1, 2):
+        tab.mouse.down(click_count=clicks)
+        tab.mouse.up(click_count=clicks)
+        sees(tab, "Solve: 2 of 4")
+    tab.keyboard.type("two words")
+    tab.keyboard.press("Enter")
+    sees(tab, "Solve: 3 of 4")
+    assert [record["response"] for record in stored(replies)] == ["I don't know.", "two words"]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_the_command_serves_until_it_is_interrupted(images):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "punsuite", "annotate", "label", str(images), "--port", str(port)]
     listen = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=listen) as tool:
