@@ -58,8 +58,6 @@ def test_the_subset_runs_alike_from_the_source_and_from_an_import(task, count, s
 @pytest.mark.parametrize("name", LEAST)
 def test_shipped_annotations_hold_no_answer_of_the_source(name):
     records = hops.hop_records(name)
-    if not records:
-        pytest.skip("no annotations are shipped")
     assert len({record["image"] for record in records}) == len(records) >= LEAST[name]
     for record in records:
         *steps, last = record["test_queries"]
@@ -71,8 +69,6 @@ def test_shipped_annotations_hold_no_answer_of_the_source(name):
 
 @pytest.mark.parametrize("name", LEAST)
 def test_every_shipped_annotation_joins_and_is_valid(name, shared_data):
-    if not hops.hop_records(name):
-        pytest.skip("no annotations are shipped")
     joined = take_subset(open_set(f"{name}:{shared_data}"), "hops")
     assert {puzzle.image.name for puzzle in joined.puzzles} == {record["image"] for record in hops.hop_records(name)}
     assert all(puzzle.image.is_file() for puzzle in joined.puzzles)
