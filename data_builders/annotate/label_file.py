@@ -22,6 +22,8 @@ class LabelFile:
 
     def __init__(self, path: Path) -> None:
         self.main, self._drafts = RecordFile(path), drafts_beside(path)
+        self._last_read: tuple[list[Record], list[Record]] = ([], [])
+        self._working: dict[str, list[Record]] = {}
 
     def stored(self) -> dict[str, list[Record]]:
         """The file's records, by subject."""
@@ -29,11 +31,13 @@ class LabelFile:
 
     def working(self) -> dict[str, list[Record]]:
         """The records with their unfinished parts. A draft is void once someone else edits its puzzle."""
-        subjects = self.stored()
-        for draft in self._drafts.records:
-            if draft["saved"] == digest(subjects.get(draft["subject"], [])):
-                subjects[draft["subject"]] = draft["records"]
-        return subjects
+        records, drafts = self.main.records, self._drafts.records
+        if (records, drafts) != self._last_read:
+            subjects = _by_subject(records)
+            valid = [draft for draft in drafts if draft["saved"] == digest(subjects.get(draft["subject"], []))]
+            self._working = subjects | {draft["subject"]: draft["records"] for draft in valid}
+            self._last_read = (records, drafts)
+        return self._working
 
     def save(self, subject: str, working: list[Record]) -> None:
         """Each record keeps its line."""

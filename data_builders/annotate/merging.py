@@ -60,5 +60,5 @@ def _describe(place: Place, value: Any, form: Form) -> str:
     name = f"the {place[0].replace('_', ' ')}"
     if len(place) > 1:
         ids = [hop["id"] for hop in form["hops"]]
-        name = f"hop {ids.index(place[1]) + 1}" if place[1] in ids else "the hops"
+        name = f"the {place[2]} of hop {ids.index(place[1]) + 1}" if place[1] in ids else "the hops"
     return f'{name} to "{value[:200]}"' if value and isinstance(value, str) else name

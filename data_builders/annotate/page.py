@@ -76,7 +76,7 @@ class Page:
         self.save = gr.Button(elem_id="save")
         with gr.Row(elem_id="bar"):
             self.heading = gr.HTML(padding=False, scale=1, min_width=280)
-            button: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 104}
+            button: dict[str, Any] = {"size": "md", "scale": 0, "min_width": 116}
             self.previous = gr.Button("Previous", **button)
             self.next = gr.Button("Next", variant="primary", elem_id="next", **button)
             self.unfinished = gr.Button("Next to do", **button)

@@ -202,6 +202,23 @@ def test_what_is_typed_while_the_tool_is_stopped_is_saved_when_it_is_back(visit,
     assert tab.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('punsuite'))") == []
 
 
+def test_what_a_closed_tab_could_not_save_is_saved_by_the_next(visit, open_desk, own_set, tmp_path):
+    command = ("solve", "--data", own_set, "--output_path", tmp_path / "human.jsonl")
+    tab = visit(open_desk(*command))
+    address, port = tab.url, visit.apps[0].server_port
+    visit.apps.pop().close(verbose=False)
+    tab.get_by_label("Your answer").fill("a late guess")
+    sees(tab, "Not saved")
+    tab.wait_for_function("JSON.stringify(localStorage).includes('a late guess')")
+    later = tab.context.new_page()
+    tab.close()
+
+    visit.apps.append(serve(open_desk(*command), port)[0])
+    later.goto(address)
+    sees(later, "1 of 3 done")
+    assert {record["response"] for record in stored(tmp_path / "human.jsonl")} == {"a late guess"}
+
+
 def test_rate(visit, open_desk, runs, tmp_path, cli):
     ratings = tmp_path / "ratings.jsonl"
     tab = visit(open_desk("rate", runs, "--output_path", ratings, "--rater", "<second> rater"))
