@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from punsuite.data_builders.annotate.record_file import FORMAT_VERSION, Record, RecordFile, drafts_beside
@@ -51,7 +52,7 @@ class LabelFile:
                 places = list(range(len(lines) - len(working), len(lines)))
             if ready != working:
                 self._drafts.put(key, {"records": working, "saved": digest(ready), "places": places})
-            for place, record in zip(places, ready or [None] * len(places), strict=True):
+            for place, record in zip_longest(places, ready):
                 # An equal record stays the one that was read, and so keeps its text.
                 if record != lines[place][1]:
                     lines[place] = (subject, record)
