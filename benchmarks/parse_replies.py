@@ -141,7 +141,8 @@ if __name__ == "__main__":
     args = parser.parse_args()
     speed()
     growth(args.size)
-    for language, counts in natural_replies(Path(__file__).parents[1] / "tests/cases/languages-natural.jsonl").items():
-        print("{}: {} of {} replies are read as labelled".format(language, *counts))
+    for name in ("languages-natural.jsonl", "languages-held-out.jsonl"):
+        for language, counts in natural_replies(Path(__file__).parents[1] / "tests/cases" / name).items():
+            print("{}, {}: {} of {} replies are read as labelled".format(name, language, *counts))
     if args.data:
         agreement(args.data)

@@ -40,6 +40,27 @@ def test_replies_in_each_language(case):
     assert (sample.status, sample.scores["accuracy"]) == (case["status"], case["right"])
 
 
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("答案是“但是，这真的很好”。", "但是，这真的很好"),
+        ("真是老钟表，真是太准了", "真是老钟表，真是太准了"),
+        ("Soldado, aunque no estoy seguro.", "Soldado"),
+        ("Veo un sol, pero no logro adivinar la palabra.", None),
+        ("Palabra: SOL\nDibujo: un dado\n\nJuntos forman «soldado».", "soldado"),
+    ],
+)
+def test_an_answer_loses_its_doubts_and_keeps_its_own_clauses(reply, answer):
+    [sample] = plan_for("x", "es" if reply[0].isascii() else "zh").score({"a": Reply(reply)})
+    assert sample.answer == answer
+
+
+def test_no_wrong_reply_gets_credit_among_those_that_the_rules_were_not_fitted_to():
+    for case in rows("languages-held-out.jsonl"):
+        [sample] = plan_for(case["gold"], case["language"]).score({"a": Reply(case["response"])})
+        assert case["right"] or not sample.scores["accuracy"], case
+
+
 def test_natural_replies():
     counts = natural_replies(CASES / "languages-natural.jsonl")
     assert sorted(counts) == OTHERS and all(right >= 0.94 * total for right, total in counts.values())

@@ -6,29 +6,32 @@ keep: ñ
 articles: [el, la, los, las, un, una, unos, unas]
 ampersand: "y"
 reading:
-  labels: ["(mi |la )?(respuesta|solución|solucion)( final| correcta)?"]
+  labels: ["(mi |la )?(respuesta|solución|solucion)( final| correcta| (más )?probable| propuesta| corta)?|mi (propuesta|apuesta|conjetura)"]
   states:
     - (respuesta|solución|solucion)( …)? (es|sería|será|debe ser|debería ser|parece ser|tiene que ser) {answer}
     - (opción|alternativa) (correcta|adecuada) es {answer}
-    - me quedo con|elijo|me decanto por {answer}
+    - me quedo con|elijo|me (decanto|inclino) por|apuesto por|mi (propuesta|apuesta|conjetura) es {answer}
     - "{answer} es (la|mi) (respuesta|solución)"
   names:
     - (expresión|frase|refrán|modismo|dicho|resultado|juego de palabras)( …)? (es|sería) {answer}
     - palabra( (oculta|buscada|final|resultante|representada|escondida|completa|que …)( …)?)? (es|sería) {answer}
-    - ^\W*(expresión|frase|refrán|resultado)(?=\W{0,2}:) {answer}
+    - ^\W*(expresión|frase|refrán|resultado|palabra(?= \w))( (oculta|buscada|final|representada|formada))?(?=\W{0,2}:) {answer}
     - (jeroglífico|acertijo|rebus|juego de palabras( visual)?) (representa|significa|se lee) {answer}
   concludes:
+    - ^\W*palabra(?=\W{0,2}:) {answer}
     - (en mi opinión|para mí|probablemente|seguramente),? (es|sea) {answer}
     - (expresión|refrán|modismo|dicho|frase hecha)( \w+)? {quoted}
     - por (lo )?tanto|así que|entonces|en conjunto|(lleva|conduce)n? a|que buscamos es {answer}
     - forma(n|ndo|mos|r)?|da(n|ndo)?( como resultado| lugar a)?|obt(enemos|ienes?|iene)|resulta( en)?|queda|sale|tenemos {answer}
-    - se trata de|se lee( como)?|(creo|diría|pienso) que es|(es decir|o sea)(?! que) {answer}
-  hints: ["representa|significa|suenan? (como|a|igual que)|(alude|se refiere|referencia) a|sugiere|evoca|ilustra|quiere decir|es|sería|será {answer}"]
+    - ^(yo )?diría(?! que)|(tiene que|debe( de)?) ser|llega(mos)? a(?= \w+$)|se trata de|se lee( como)?|(creo|diría|pienso) que es|(es decir|o sea)(?! que) {answer}
+  hints: ["representa|significa|suenan? (como|a|igual que)|(alude|se refiere|referencia) a|sugiere|evoca|ilustra|quiere decir|(recuerda|apunta|corresponde|remite) a|hace pensar en|simboliza|es|sería|será {answer}"]
   guesses: ["(podría|puede) (ser|tratarse de)|(quizás?|tal vez|a lo mejor)( sea)? {answer}"]
   lead_ins:
-    - probablemente|seguramente|claramente|entonces|por (lo )?tanto|simplemente|sin duda
+    - (tiene que|debe( de)?) ser|(muy |más )?(probable|segura|posible)mente|casi seguro|claramente|entonces|por (lo )?tanto|simplemente|sin duda
     - (la|el|una?) (\w+ )?(palabra|expresión|frase( hecha)?|refrán|modismo|dicho|término|nombre|opción|letra)( (popular|española|idiomática|compuesta))?
-  explains: ["porque|ya que|puesto que|pues|dado que|debido a|que (significa|suena|se refiere|es un)|es decir|formad[oa] por|(?<=, )un juego de"]
+  explains: ["porque|ya que|puesto que|pues|dado que|debido a|que (significa|suena|se refiere|es un)|es decir|o sea|formad[oa] por|(?<=, )un juego de"]
+  afterthoughts:
+    - si no me equivoco|creo( yo)?|supongo|diría yo|por supuesto|claro|sin duda|¿?(no|verdad)\?
   negations: ["no|ni|otra|si"]
   alternatives: ["(o|u)( bien| quizás?| tal vez)?"]
   links: ['es|son|está|están|hay|muestra|se ven?|veo|vemos|aparecen?|dice|tiene|suena|representa|observ\w+|primero|luego']
@@ -38,16 +41,18 @@ reading:
     - (vamos a|analicemos|espero|aquí (tienes|está)|qué (buen|divertid|ingenios)\w*) ?…
     - análisis|explicación|razonamiento|descripción|conclusión|interpretación|paso \d
   refusals:
+    - (volver|vuelve) a (subir|enviar|adjuntar)\w*
     - no (puedo|soy capaz de|me es posible|tengo (la )?capacidad (de|para)) (ver|visualizar|acceder|analizar|procesar|interpretar|identificar|abrir|resolver|responder) …(imagen|imágenes|fotos?|solicitud|petición|personas?|contenido|archivos?)
     - no (puedo|podré|voy a) (ayudar|asistir|cumplir)\w*
     - no (veo|hay|se ha (adjuntado|proporcionado|cargado)|has (adjuntado|enviado|subido|incluido)|he recibido|tengo acceso a) (ninguna |la |una |las )?(imagen|imágenes)
     - como (modelo de lenguaje|ia|inteligencia artificial)
   giving_up:
-    - no (lo )?s[eé](?=\W*$| (cuál|qué|la respuesta))|no tengo (claro|la certeza)|(no tengo|ni) (ni |la menor )?idea|no estoy (\w+ ){0,2}segur[oa]
+    - me doy por vencid[oa]
+    - no (lo )?s[eé](?=\W*$| (cuál|qué|la respuesta))|no tengo (claro|la certeza)|(no tengo|ni) (ni |la menor )?idea|no estoy (\w+ ){0,2}segur[oa]|no se me ocurre|me rindo
     - no (puedo|logro|consigo|sabría|he podido) (ver (ning|el juego)\w*|determinar|adivinar|descifrar|decir|identificar|deducir|encontrar|saber|resolver)\w*
   "yes": ["sí|si(?=[,.]|$)|verdadero"]
-  has_pun: ["(es|hay|contiene|tiene) un juego de palabras"]
-  has_no_pun: ["(no (es|hay|contiene|tiene|veo)( un| ningún)?|sin) juego de palabras"]
+  has_pun: ["(es|hay|contiene|tiene|se trata de) un juego de palabras"]
+  has_no_pun: ["(no (es|hay|contiene|tiene|veo|se trata de)( un| ningún)?|sin) juego de palabras"]
   whether: ["quizás?|tal vez|podría"]
   "no": [falso]
   confidence: [confianza|seguridad|probabilidad|certeza]

@@ -6,29 +6,32 @@ articles: [le, la, les, un, une, des]
 attached_articles: ["l'"]
 ampersand: et
 reading:
-  labels: ["(ma |la )?(réponse|reponse)( finale| correcte)?|(ma |la )solution( finale)?"]
+  labels: ["(ma |la )?(réponse|reponse)( finale| correcte| (la plus )?probable| proposée| courte)?|(ma |la )solution( finale)?|ma proposition"]
   states:
     - (réponse|reponse|solution)( …)? (c')?(est|serait|sera|doit être|semble être) {answer}
     - (bonne option|option correcte|bon choix) est {answer}
-    - je (choisis|propose|dirais|retiens)|j'opte pour {answer}
+    - je (choisis|propose|dirais|retiens)|j'opte pour|je penche pour|(mon tout|ma proposition) est {answer}
     - "{answer} est (la|ma) (bonne )?(réponse|solution)"
   names:
     - (l'expression|cette expression|la phrase|le dicton|proverbe|résultat|jeu de mots|calembour)( …)? (est|serait) {answer}
     - mot( (caché|cherché|recherché|final|obtenu|représenté|à (trouver|deviner)|que|qu'on)( …)?)? (est|serait) {answer}
-    - ^\W*(expression|phrase|proverbe|résultat)(?=\W{0,3}:) {answer}
+    - ^\W*(expression|phrase|proverbe|résultat|mot(?= \w))( (cachée?|(re)?cherchée?|finale?|représentée?|obtenue?))?(?=\W{0,3}:) {answer}
     - (rébus|énigme|jeu de mots( visuel)?) (représente|signifie|se lit|donne) {answer}
   concludes:
+    - ^\W*mot(?=\W{0,3}:) {answer}
     - (à mon avis|selon moi|pour moi),? c'est {answer}
     - (l'expression|proverbe|dicton|locution)( \w+)? {quoted}
-    - donc|ce qui fait|(mène|conduit|aboutit) à|que l'on cherche est {answer}
+    - donc|ce qui fait|(mène|conduit|aboutit|on arrive) à|que l'on cherche est {answer}
     - donn(e|ent|ant)|form(e|ent|ant|er)|obt(ient|enons|enez|enir)|(cela|ça|qui) fait|font|d'où|soit {answer}
     - il s'agit( donc)? (de|du)|se lit|on lit|je pense (que c'est|à)|c'est donc|autrement dit|c'est-à-dire {answer}
-  hints: ["représente|signifie|se prononce( comme)?|sonne comme|veut dire|jeu de mots sur|évoque|suggère|illustre|(référence|renvoie) à|c'est {answer}"]
+  hints: ["représente|signifie|se prononce( comme)?|sonne comme|veut dire|jeu de mots sur|évoque|suggère|illustre|(référence|allusion|renvoie|correspond|penser) à|symbolise|c'est {answer}"]
   guesses: ["(pourrait|peut) (être|s'agir de)|peut-être {answer}"]
   lead_ins:
-    - donc|probablement|sans doute|sûrement|alors|ainsi|bien|(tout )?simplement|certainement
+    - donc|(très |fort )?(probable|certaine|sûre|vraisemblable)ment|sans (aucun )?doute|alors|ainsi|bien|(tout )?simplement
     - (l'|le |la |une? )?(\w+ )?(mot|expression|proverbe|terme|nom|option|lettre|locution|phrase)( (française|idiomatique|composé|populaire))?
-  explains: ["parce qu\\w?|car|puisqu\\w?|(?<=, )ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|formée? (de|par)|(?<=, )un jeu de"]
+  explains: ["parce qu\\w?|car|puisqu\\w?|(?<=, )ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|autrement dit|formée? (de|par)|(?<=, )un jeu de"]
+  afterthoughts:
+    - sauf erreur( de ma part)?|si je ne (me trompe|m'abuse)( pas)?|je (crois|pense|suppose|dirais)|bien sûr|évidemment|sans doute|non \?
   negations: ["ne|pas|autre|si"]
   alternatives: ["ou( bien| peut-être| alors| encore)?"]
   links: ['est|sont|il y a|montre|voit|vois|voyons|se trouve|représente|se prononce|apparaît|d''abord|ensuite|puis']
@@ -38,16 +41,18 @@ reading:
     - (voici|analysons|décomposons|j'espère que|n'hésitez pas|quel joli) …
     - analyse|explication|raisonnement|description|interprétation|étape \d
   refusals:
+    - aucune (image|photo) ne|(la|l'image) (renvoyer|joindre|téléverser)
     - je (ne (peux|parviens|suis|arrive) pas|n'arrive pas|n'ai pas la (capacité|possibilité)|suis incapable)( en mesure| capable)? (à |de |d')?(voir|visualiser|accéder|analyser|traiter|interpréter|identifier|ouvrir|répondre) …(images?|photos?|demande|requête|personnes?|contenu|fichiers?)
     - je ne (peux|pourrai|vais) pas (vous |t')?aider
     - (je ne vois|il n'y a|je n'ai reçu) (pas d'|pas l'|aucune )image|aucune (image|photo) n'(a|ait|est)|n'avez (pas|joint aucune) …(image|photo)|je n'ai pas accès (à l'|aux )images?
     - en tant (que modèle|qu'ia|qu'intelligence)
   giving_up:
-    - je (ne )?sais (\w+ )?pas|je ne vois (\w+ )?pas(?=\W*$| (ce|quel\w*|de quoi))|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis (\w+ )?pas (\w+ )?(sûre?|certaine?)|je l'ignore
+    - rien ne me vient|j'abandonne
+    - je (ne )?sais (\w+ )?pas|je ne vois (\w+ )?pas(?=\W*$| (ce|quel\w*|de quoi))|je n'en sais rien|(je n'(en )?ai )?aucune idée|je ne suis (\w+ )?pas (\w+ )?(sûre?|certaine?)|je l'ignore|je sèche|je ne trouve pas
     - (je (ne peux pas|n'arrive pas à|ne parviens pas à)|impossible de) (déterminer|deviner|déchiffrer|dire|trouver|résoudre|identifier)
   "yes": [oui|vrai]
-  has_pun: ["(est|a|contient) un jeu de mots"]
-  has_no_pun: ["(pas (un|de)|aucun|sans) jeu de mots"]
+  has_pun: ["(est|a|contient|s'agit d') ?un (jeu de mots|calembour)"]
+  has_no_pun: ["(pas (un|de|d'un)|aucun|sans) (jeu de mots|calembour)"]
   whether: ["peut-être|pourrait"]
   "no": [non|faux]
   confidence: [confiance|certitude|probabilité]

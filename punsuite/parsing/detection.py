@@ -10,7 +10,9 @@ from punsuite.parsing.limits import MAX_SENTENCE_CHARS
 _PUN = r"(?:[\w-]{1,20} ){0,3}?puns?\b"
 _HOLDS = r"(?:is|['’]s|are|be|contains?|holds?|has|have|uses?|makes?|shows?|features?|depicts?|represents?|see)"
 _DENIES = re.compile(
-    rf"\b(?:no|non|without)[ _-]{_PUN}|\bnonpun\b|(?:\bnot|n['’]t|\bcannot)[ _](?:[\w-]{{1,20}}[ _]){{0,3}}{_PUN}"
+    rf"\b(?:no|non|without)[ _-]{_PUN}|\bnonpun\b|\bno wordplay\b"
+    rf"|(?:\bnot|n['’]t|\bcannot)[ _](?:[\w-]{{1,20}}[ _]){{0,3}}{_PUN}"
+    rf"|(?:\bnothing|\bdoubt|(?:\bnot|n['’]t) (?:think|believe))\b(?<!no doubt)[^,;:]{{0,60}}? {_HOLDS} {_PUN}"
     rf"|(?:\b|_)pun\W{{1,5}}(?:false|no|0)\b|^\W*false\W*$|{any_of('has_no_pun')}",
     re.IGNORECASE,
 )

@@ -30,7 +30,7 @@ _SLOT = re.compile(r" ?\{(answer|quoted)\} ?")
 _PAUSE = r"\*{0,2} ?[:：,，]?(?:\*\*(?= |$))? ?"
 _SOON_QUOTED = re.compile(rf"([^«\"“*'‘「《【,，،(（]{{0,30}}?)(?:{DELIMITED})")
 _QUOTE = re.compile(DELIMITED)
-_RESULT = re.compile(r"(?:→|->|[=:：]) ?([^\W\d][^=→>+,，،:：]{0,40})$")
+_RESULT = re.compile(r"(?:->|[→←=:：…]) ?([^\W\d][^=→←>+,，،:：…]{0,40})$")
 _CLAUSE_END = re.compile(r"[,，،;；؛]")
 _GLOSS = re.compile(r"(?<=\S) ?(?:[(（][^()（）]*[)）]?|——.*[，、].*)$")
 
@@ -54,6 +54,10 @@ def _listed(language: Language, kind: str) -> str:
 
 def _has(language: Language, kind: str, text: str) -> bool:
     return bool(re.search(_listed(language, kind), text, re.IGNORECASE))
+
+
+def _any_has(languages: Sequence[Language], kind: str, text: str) -> bool:
+    return any(_has(language, kind, text) for language in languages)
 
 
 @cache
@@ -88,6 +92,23 @@ def committed(parts: Sequence[Sentence], length: int, languages: Sequence[Langua
                             yield candidate
         if languages and not sentence.listed:
             yield from _uncued(sentence, languages)
+    if languages and len(parts) > 1 and _is_headline(parts[0], parts[1], languages):
+        yield Candidate(answer_part(parts[0].text), "first_line", Rank.REMARKED, parts[0].start)
+
+
+def _is_headline(first: Sentence, second: Sentence, languages: Sequence[Language]) -> bool:
+    """A few words that are followed by a list or a sentence, however short those are."""
+    text = first.text.rstrip("* ")
+    if first.listed or length_in_words(text) > 4 or text.startswith("#") or text.endswith(tuple(":：!！?？؟")):
+        return False
+    if (
+        refuses(text)
+        or gives_up(text)
+        or _any_has(languages, "links", text)
+        or _any_has(languages, "puzzle_words", text)
+    ):
+        return False
+    return first.text.startswith("**") if second.listed else _any_has(languages, "links", second.text)
 
 
 def _uncued(sentence: Sentence, languages: Sequence[Language]) -> Iterator[Candidate]:
@@ -103,7 +124,7 @@ def _uncued(sentence: Sentence, languages: Sequence[Language]) -> Iterator[Candi
         last = None
     if result := _RESULT.search(text) or last:
         start = result.start(result.lastindex or 0)
-        if not any(_has(language, "negations", text[:start][-25:]) for language in languages):
+        if not _any_has(languages, "negations", text[:start][-25:]):
             rank = Rank.HINTED if result[0].startswith("**") else Rank.REMARKED
             yield Candidate(answer_part(text[start:], in_prose=True), "conclusion", rank, sentence.start + start)
 
@@ -170,6 +191,9 @@ class _CueMatch(NamedTuple):
             return True
         if self.cue.rank == Rank.HINTED and _QUOTE.search(text):
             return False
+        # In "«x», that is, y" the words after the cue only say what the quoted answer means.
+        if _has(self.language, "explains", self._group("cue")) and _QUOTE.search(text, 0, self.found.start()):
+            return False
         if self.sentence.start or self.following or length_in_words(text) > 8 or "+" in text:
             return self.cue.rank > Rank.HINTED or not self.following
         opens_clause = not self.found.start() or (
@@ -193,6 +217,22 @@ def trimmed(answer: str, languages: Sequence[Language]) -> str:
     return answer
 
 
+def is_quoted(answer: str, text: str) -> bool:
+    """What stands between quotation marks is meant whole, though it may read like an answer with its explanation."""
+    return not _GLOSS.search(answer) and any(f"{left}{answer}{right}" in text for left, right in ("“”", "«»", "「」"))
+
+
+def without_doubt(answer: str, languages: Sequence[Language]) -> str | None:
+    """`answer` without a closing "I think" or "but I am not sure". None for "I see a sun, but I can't solve it"."""
+    for pause in _CLAUSE_END.finditer(answer):
+        before, after = answer[: pause.start()], answer[pause.end() :].strip()
+        if any(re.fullmatch(_listed(language, "afterthoughts"), after, re.IGNORECASE) for language in languages):
+            return tidy(before)
+        if gives_up(after):
+            return None if _any_has(languages, "links", before) else tidy(before)
+    return answer
+
+
 def is_small_talk(sentence: str, languages: Sequence[Language]) -> bool:
     """A greeting, an apology, a lead-in or a heading."""
     return len(sentence) < 160 and any(
@@ -211,7 +251,9 @@ def standing_alone(
             continue
         line = next(part for part in parts if part.start == candidate.position)
         text = trimmed(tidy(line.text), languages)
-        if length_in_words(text) <= 6 and not any(_has(language, "links", text) for language in languages):
+        if text.endswith(("?", "？", "؟")):
+            continue
+        if length_in_words(text) <= 6 and not _any_has(languages, "links", text):
             # An exclamation that opens a paragraph is seldom the answer.
             yield candidate if line.alone else replace(candidate, rank=Rank.HINTED)
 

@@ -18,7 +18,14 @@ from punsuite.parsing.commitments import Body, as_phrase, body_of, raw_candidate
 from punsuite.parsing.declining import gives_up, is_chatter, refuses
 from punsuite.parsing.limits import MAX_ANSWER_CHARS, MAX_ANSWER_WORDS, MAX_STEPS
 from punsuite.parsing.markers import is_finished
-from punsuite.parsing.other_languages import is_small_talk, standing_alone, trimmed, without_subject
+from punsuite.parsing.other_languages import (
+    is_quoted,
+    is_small_talk,
+    standing_alone,
+    trimmed,
+    without_doubt,
+    without_subject,
+)
 from punsuite.parsing.phrases import answer_part, is_placeholder, lists_guesses, tidy
 from punsuite.parsing.questions import (
     is_closed,
@@ -106,7 +113,11 @@ def _phrase(body: Body, prompt: str, cut: bool) -> Candidate | None:
     found = _chosen(replace(body, parts=parts or body.parts), prompt, question, cut)
     if not found or not found.answer:
         return found
-    answer = trimmed(found.answer, body.languages)
+    answer = found.answer
+    if not is_quoted(answer, body.text):
+        if not (meant := without_doubt(answer, body.languages)):
+            return Candidate(None, "gave_up", found.rank)
+        answer = trimmed(meant, body.languages)
     return replace(found, answer=without_subject(answer, question, body.languages) if is_closed(question) else answer)
 
 
