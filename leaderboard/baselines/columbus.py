@@ -85,12 +85,13 @@ def _reply(record: object, place: str) -> SavedReply | None:
 
 
 def _without_echo(text: str, record: Mapping[str, Any]) -> str:
-    """Open models' outputs repeat the prompt, each with its own marks changed or gone. The question is unchanged."""
+    """Open models' outputs repeat the prompt, each with its own marks changed or gone, and some with other spacing."""
     prompt = str(record.get("prompt"))
     options = options_in_prompt(prompt)
     last = re.escape(options[-1]) if options else ""
     question = re.search(rf"[^\n]{{20}}\s\(A\) [^\n]*\) {last}", prompt)
-    return text.partition(question[0])[2].lstrip() if question and question[0] in text else text
+    echo = question and re.search(r"\s*".join(map(re.escape, "".join(question[0].split()))), text)
+    return text[echo.end() :].lstrip() if echo else text
 
 
 def _asked_for(reply: SavedReply) -> str | None:

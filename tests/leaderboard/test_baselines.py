@@ -158,6 +158,16 @@ def columbus(tmp_path):
     return root
 
 
+def test_an_echo_with_other_spacing_is_cut_too(cli, columbus, tmp_path):
+    path = columbus / "results/analysis/results/prompt_3/fuyu_prompt_3.json"
+    content = json.loads(path.read_text())
+    for record in content["results"]:
+        record["output"] = f"{' '.join(record['prompt'].split()).replace('?', ' ?')} {next(iter(record['correct']))}"
+    path.write_text(json.dumps(content))
+    runs, _, _ = baselines(cli, "columbus", columbus, tmp_path / "runs")
+    assert accuracies(runs)["fuyu (prompt 3)"] == 1
+
+
 def test_columbus_goes_by_each_prompts_own_options_and_puzzle(cli, columbus, tmp_path):
     runs, _, err = baselines(cli, "columbus", columbus, tmp_path / "runs")
     opens = {f"{model} (prompt 3)": 1 for model in ECHOES}
