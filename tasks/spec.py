@@ -26,7 +26,6 @@ class TaskSpec:
     style: str = ""
     dataset: str | None = None
     items: str = "punsuite.tasks.items.each_puzzle"
-    non_puns: bool = False
     shows_image: bool = True
     dialogue: str | None = None
     args: Mapping[str, Any] = field(default_factory=dict)
@@ -37,6 +36,7 @@ class TaskSpec:
     headline: str = "accuracy"
     higher_is_better: bool = True
     contrasts: Mapping[str, list[str]] = field(default_factory=dict)
+    non_puns: bool = False
 
     @property
     def version(self) -> str:

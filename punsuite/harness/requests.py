@@ -24,7 +24,7 @@ class Question:
 
     plan: Plan
     item: Item
-    round: Round | None = None
+    turn: Round | None = None
     # The reply with no answer that this question follows up.
     after: Reply | None = None
 
@@ -35,7 +35,7 @@ class Question:
     def with_files(self, doc: Any = None) -> list[Message]:
         """The messages with file paths for images, so that our back ends decode only what they must."""
         follow_up = follow_up_messages(self.plan, self.item, self.after) if self.after else []
-        return [*messages(self.plan, self.item, self.round), *follow_up]
+        return [*messages(self.plan, self.item, self.turn), *follow_up]
 
     def __call__(self, doc: Any = None) -> list[Message]:
         conversation = self.with_files()

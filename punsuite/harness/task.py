@@ -211,6 +211,6 @@ def _agentic_step(question: Question, doc: Any, *, previous_output: Sequence[str
     """One step of lmms-eval's agentic loop, which works on every back end but asks one request at a time."""
     replies = [reply_of(output) for output in previous_output]
     if following := next_turn(question.plan, question.item, replies):
-        question = replace(question, round=following)
+        question = replace(question, turn=following)
         return question.images(), question.text(), False, None, None
     return None, None, True, [ReplyText.of(pack(replies))], None
