@@ -12,13 +12,16 @@ from urllib.parse import parse_qsl, quote, unquote
 
 BLANK = "[redacted]"
 _SECRET_NAME = re.compile(
-    r"(key|secret|password|passwd|credentials?|auth|authorization|cookie|signature|sig|jwt"
+    r"(keys?|secrets?|passwords?|passwd|passphrase|pwd|credentials?|auth|authorization|bearer|cookie|signature|sig|jwt"
     r"|(?<!eos_)(?<!bos_)(?<!pad_)(?<!stop_)token)(_?id)?$",
     re.I,
 )
-_LOOKS_LIKE_A_KEY = re.compile(r"(Bearer|Basic) \S{16,}|(sk-|hf_|gsk_|xai-|AIza)(?=.*[A-Za-z\d]{16})[\w-]+", re.ASCII)
+_LOOKS_LIKE_A_KEY = re.compile(
+    r"(?i:Bearer|Basic|Token|(Api-?)?Key) \S{16,}|(sk-|hf_|gsk_|xai-|AIza)(?=.*[A-Za-z\d]{16})[\w-]+", re.ASCII
+)
 _URL = re.compile(r"\w+://(?:(?P<login>[^\s]*)@)?[^\s?@]*(?:\?(?P<query>\S*))?")
-_SECRET_IN_QUERY = re.compile("key|token|secret|sig|password|code", re.I)
+_SECRET_IN_QUERY = re.compile("key|token|secret|sig|pass|pwd|code|auth|credential|jwt", re.I)
+_UNPRONOUNCEABLE = re.compile(r"(?=.*\d)[A-Za-z\d]{16,}|[\da-f-]{32,}")
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?")
 
 
@@ -32,8 +35,8 @@ def secrets_in(name: str, value: Any) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for item in value:
             yield from secrets_in(name, item)
-    elif isinstance(value, str) and value and not _VARIABLE.search(value):
-        misplaced = name.endswith("key_env") and not is_variable_name(value)
+    elif isinstance(value, str) and value and not _points_to_variables(value):
+        misplaced = name.endswith("key_env") and not _is_surely_a_variable(value)
         unreadable = value.lstrip("' ").startswith("{") and name.endswith(("headers", "extra_body"))
         if misplaced or unreadable or _SECRET_NAME.search(name) or _LOOKS_LIKE_A_KEY.fullmatch(value.strip()):
             yield value
@@ -67,6 +70,17 @@ def is_variable_name(text: str) -> bool:
     return text in os.environ or (text.isidentifier() and (conventional or len(text) < 16))
 
 
+def _is_surely_a_variable(text: str) -> bool:
+    return text in os.environ or (text.isupper() and is_variable_name(text))
+
+
+def _points_to_variables(text: str) -> bool:
+    """A password may have a dollar sign of its own."""
+    variables = variables_in(text)
+    stands_apart = not re.search(r"\w\$", text)
+    return bool(variables) and stands_apart and all(map(_is_surely_a_variable, variables))
+
+
 def variables_in(text: str) -> list[str]:
     return _VARIABLE.findall(text)
 
@@ -90,4 +104,6 @@ def _in_address(text: str) -> Iterator[str]:
         if address["login"]:
             user, _, password = address["login"].partition(":")
             yield unquote(password or user)
-        yield from (value for name, value in parse_qsl(address["query"] or "") if _SECRET_IN_QUERY.search(name))
+        for name, value in parse_qsl(address["query"] or ""):
+            if _SECRET_IN_QUERY.search(name) or _UNPRONOUNCEABLE.search(value):
+                yield value

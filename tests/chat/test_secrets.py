@@ -22,6 +22,14 @@ SECRET = [
     ("headers", {"Ocp-Apim-Subscription-Key": KEY}),
     ("base_url", f"https://me:p@{KEY}@example.test/v1"),
     ("base_url", f"https://example.test/v1?api-version=1&key={KEY}"),
+    ("base_url", f"https://example.test/v1?auth={KEY}"),
+    ("base_url", f"https://example.test/v1?t={KEY}"),
+    ("api_key", f"{KEY}$Tx0"),
+    ("api_key", f"${KEY}"),
+    ("extra_body", {"password": f"{KEY}$AB"}),
+    ("extra_body", {"api_keys": [KEY]}),
+    ("extra_body", {"gateway": {"bearer": KEY}}),
+    ("headers", {"X-Access": f"Token {KEY}"}),
 ]
 OPEN = [
     ("api_key_env", "MY_COMPANY_GATEWAY_KEY"),
@@ -30,6 +38,8 @@ OPEN = [
     ("base_url", "https://example.test/openai/deployments/a?api-version=1"),
     ("pretrained", "hf_models/my-checkpoint-2025-step-1000"),
     ("thinking_tokens", "100"),
+    ("headers", {"Authorization": "Bearer ${TOKEN}"}),
+    ("base_url", "https://example.test/v1?api-version=2025-01-01-preview"),
 ]
 
 
@@ -62,3 +72,8 @@ def test_a_key_in_the_place_of_its_variable_is_refused_unseen():
     with MockServer() as server, pytest.raises(InputError, match="name of the variable") as raised:
         ChatClient("mock", server.url, api_key_env=KEY)
     assert KEY not in str(raised.value)
+
+
+def test_a_short_key_in_the_place_of_its_variable_is_not_saved(monkeypatch):
+    monkeypatch.setenv("my_key", KEY)
+    assert [public("api_key_env", value) for value in ("hunter22", "my_key")] == ["[redacted]", "my_key"]
