@@ -25,7 +25,7 @@ _UNSENDABLE = {
 }
 _TOO_LARGE = re.compile(
     r"too (large|long|many|big|high)|exceed|at most|(less|greater|larger) than"
-    r"|maximum|context|range|between|[<>]=? ?\d",
+    r"|maximum|context.(length|window|size|limit)|model.s context|range|between|[<>]=? ?\d",
     re.I,
 )
 _QUOTES_THE_REQUEST = re.compile(r"""messages\\?["']: ?\[""")
@@ -80,7 +80,8 @@ def seed_of_draw(seed: int, draw: int) -> int:
 
 def blamed(sent: Iterable[str], complaint: str) -> list[str]:
     """The parameters that a complaint names, the likeliest culprit first."""
-    found = {name: re.search(rf"(?<![\w-]){_any_spelling(name)}(?![\w-])", complaint, re.I) for name in sent}
+    # Chinese puts no space around a name.
+    found = {name: re.search(rf"(?ai)(?<![\w-]){_any_spelling(name)}(?![\w-])", complaint) for name in sent}
     places = {name: match.start() for name, match in found.items() if match}
     if _QUOTES_THE_REQUEST.search(complaint):
         return []

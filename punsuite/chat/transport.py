@@ -40,11 +40,13 @@ _NO_QUOTA = re.compile("insufficient_quota", re.I)
 # With the default delays, these further tries take the wait past a minute.
 _QUOTA_RETRIES = 2
 _MODERATED = re.compile("moderation|flagged|content.?(policy|filter)", re.I)
+_INPUT_FLAGGED = re.compile(r"(input|prompt|image) (was|is|has been) flagged|\"content_filter\"", re.I)
 _IMAGES = r"(images?(_url)?|vision|multi-?modal(ity)?|visual)( (input|content|message|data|request|part|model)s?)?"
 _NO_IMAGES = re.compile(
     rf"{_IMAGES}\W* (is |are )?(not|only|un) ?(currently )?(supported|enabled|allowed|accepted)"
     rf"|(not|n't|cannot|no endpoints found that) (\w+ )?(support|accept|take|have)s? {_IMAGES}"
     rf"|not an? {_IMAGES}|no {_IMAGES} (support|capab)|required for {_IMAGES}|variant \W{_IMAGES}"
+    r"|(not|n't|unable to) (process|handle|read|see) (images|image inputs?)\b|(take|accept|support)s no images"
     r"|text.only model|model (\w+ )?(is|only supports|supports only) text|mmproj",
     re.I,
 )
@@ -215,6 +217,9 @@ class Transport:
     def _rejected(self, status: int, body: str, retry_after: float | None, sent: Mapping[str, Any]) -> _Attempt:
         if status in (400, 422) and (reply := reply_in_error(body)):
             return _Attempt(reply)
+        # Any other 403 may be about the account, and must not count against the model.
+        if status == 403 and _INPUT_FLAGGED.search(body):
+            return _Attempt(Reply("", "content_filter"))
         complaint = complaint_in(body)
         failure = Reply(None, error=f"HTTP {status}: {complaint}")
         # Gateways pass on a refused parameter as a 500.

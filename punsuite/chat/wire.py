@@ -104,7 +104,7 @@ def _reply(choice: Mapping[str, Any]) -> Reply:
     message = choice.get("message") or {}
     text = _text(message.get("content"))
     reasoning = _text(message.get("reasoning_content") or message.get("reasoning")) or _thinking(message.get("content"))
-    if not text and message.get("refusal"):
+    if message.get("refusal") and (text or "").strip() in ("", message["refusal"]):
         text, end = _text(message["refusal"]), "content_filter"
     if end == "broken":
         return Reply(None, error=f"the server broke off the reply (finish_reason {given})")

@@ -66,6 +66,7 @@ def choice(**fields):
         error(500, "UnsupportedParamsError: these models don't take temperature=0.0"),
         error(200, "temperature must be 1"),
         error(400, "参数 temperature 不合法"),
+        error(400, "temperature参数非法"),
         Answer({"error": {"message": "Only the default is allowed.", "param": "temperature"}}, 400),
         Answer({"detail": [{"loc": ["body", "temperature"], "msg": "Input should be greater than 0"}]}, 422),
         Answer([{"error": {"code": 400, "message": "Invalid value at 'generation_config.temperature'"}}], 400),
@@ -161,6 +162,8 @@ def test_thinking_that_shows_only_in_the_total_is_counted():
         error(400, "Input data may contain inappropriate content.", code="data_inspection_failed"),
         completion(None, refusal="Not allowed"),
         completion("", refusal="Policy violation."),
+        completion("Not allowed", refusal="Not allowed"),
+        error(403, 'mock requires moderation. Your input was flagged for "violence".'),
     ],
 )
 def test_a_filter_is_a_refusal(ask, refusal):
@@ -261,6 +264,9 @@ def test_an_empty_reply_is_asked_once_more_and_counted(ask, empty, caplog):
         error(500, "Model does not support images. Please use a model that does."),
         error(500, "Multimodal data provided, but model does not support multimodal requests."),
         error(500, "vision is not enabled for this model"),
+        error(500, "The loaded model cannot process images"),
+        error(500, "model does not handle image inputs"),
+        error(500, "This model takes no images."),
         error(400, "mock is not a multimodal model"),
         error(400, "Invalid content type. image_url is only supported by certain models."),
         error(404, "No endpoints found that support image input"),
