@@ -37,6 +37,7 @@ def pack(replies: Sequence[Reply]) -> Reply:
         json.dumps({"rounds": rounds}, ensure_ascii=False),
         finish_reason=replies[-1].finish_reason,
         error=replies[-1].error,
+        reasoning="\n\n".join(reply.reasoning for reply in replies if reply.reasoning) or None,
         usage={key: sum(reply.usage.get(key, 0) for reply in replies) for key in sorted(keys)},
         **facts_of(replies),
     )

@@ -191,6 +191,17 @@ class Plan:
         parsed = parse_reply(reply, expect=expect, options=item.options, prompt=prompt, language=language, sent=sent)
         return parsed if item.accepted else as_explanation(parsed, reply, prompt)
 
+    def needs_follow_up(self, item: Item, reply: Reply) -> bool:
+        """Whether `score` will look for a follow-up to this reply."""
+        if not self.options.follow_up:
+            return False
+        sample = self._blank_sample(item)
+        return self._is_unanswered(self._read(item, reply, sample, sample.prompt))
+
+    def _is_unanswered(self, attempt: Attempt) -> bool:
+        scorers = self.scorers.values()
+        return follow_up.is_due(attempt.parsed) and not any(scorer.needs_no_follow_up(attempt) for scorer in scorers)
+
     def _read(self, item: Item, reply: Reply, sample: Sample, sent: str | None) -> Attempt:
         rounds = dialogue.unpack(reply) if self.spec.dialogue else [reply]
         *earlier, parsed = (self.parse(item, each, sample.prompt, sent) for each in rounds)
@@ -202,7 +213,7 @@ class Plan:
 
     def _followed_up(self, attempt: Attempt, replies: Mapping[str, Reply]) -> Attempt:
         """The answer is the follow-up's, and the reasoning that is graded is still the first reply's."""
-        item, sample, is_due = attempt.item, attempt.sample, follow_up.is_due(attempt.parsed)
+        item, sample, is_due = attempt.item, attempt.sample, self._is_unanswered(attempt)
         if is_due:
             reply = replies.get(item.id + follow_up.SUFFIX, Reply(None, error="its follow-up has no reply"))
             parsed = self.parse(item, reply, self.follow_up_prompt(item))

@@ -48,7 +48,7 @@ def ask(model: Model, plan: Plan, settings: Mapping[str, Any], seed: int) -> dic
             replies[item.id] = pack(rounds[item.id]) if plan.spec.dialogue else reply
             if following := next_turn(plan, item, rounds[item.id]):
                 questions.append(Question(plan, item, following))
-            elif plan.options.follow_up and follow_up.is_due(plan.parse(item, reply, plan.template.render(item))):
+            elif plan.needs_follow_up(item, replies[item.id]):
                 questions.append(replace(question, after=reply))
     return replies
 

@@ -100,6 +100,10 @@ class Scorer:
         """The metrics that these items cannot support, each with the reason."""
         return {}
 
+    def needs_no_follow_up(self, attempt: Attempt) -> bool:
+        """Whether a reply in which the parser finds no answer still says what this scorer asks."""
+        return False
+
     def grade(self, attempt: Attempt) -> Score:
         """The score of one reply. Failed and missing replies are not passed in."""
         raise NotImplementedError

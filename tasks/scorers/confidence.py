@@ -15,6 +15,10 @@ class ConfidenceScorer(Scorer):
     needs = ("accuracy",)
     lower_is_better = ("brier", "calibration_error", "wrong_rate")
 
+    def needs_no_follow_up(self, attempt: Attempt) -> bool:
+        """The prompt offers "I don't know". Pressing would turn it into a wrong answer."""
+        return _abstains(attempt)
+
     def grade(self, attempt: Attempt) -> Score:
         sample, right = attempt.sample, float(attempt.correct)
         abstained = _abstains(attempt)

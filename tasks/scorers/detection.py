@@ -22,6 +22,9 @@ class DetectionScorer(Scorer):
             return dict.fromkeys(("non_pun_recall", F1), "every picture holds a pun; mark others with `is_pun: false`")
         return {} if True in kinds else dict.fromkeys(("pun_recall", F1), "no picture holds a pun")
 
+    def needs_no_follow_up(self, attempt: Attempt) -> bool:
+        return _in_other_words(attempt) is not None
+
     def grade(self, attempt: Attempt) -> Score:
         reading = _in_other_words(attempt)
         right = float((reading or attempt.parsed).answer == attempt.item.accepted[0])

@@ -74,6 +74,9 @@ class LabelScorer(Scorer):
     fields = ("labels", "several", "right_labels")
     gives = ("accuracy",)
 
+    def needs_no_follow_up(self, attempt: Attempt) -> bool:
+        return bool(_listed_labels(attempt, set()))
+
     def grade(self, attempt: Attempt) -> Score:
         fields = attempt.item.fields
         named, right = named_labels(attempt.parsed.answer or "", fields["labels"]), set(fields["right_labels"])

@@ -66,3 +66,27 @@ def test_a_refusal_is_not_pressed_and_a_choice_is_asked_for_its_letter(cli, tmp_
         run(cli, server, "builtin", tmp_path, "--follow_up", "--limit", 2, "--prompts", "p1", task="vpun_choice")
     assert server.count == 3 and "letter" in server.calls[-1].body["messages"][-1]["content"]
     assert {(sample.status, sample.answer) for sample in only_run(tmp_path)[1]} == {("refused", None), ("ok", "B")}
+
+
+@pytest.mark.parametrize(
+    ("task", "reply", "metric"),
+    [
+        ("vpun_confidence", "Answer: I don't know\nConfidence: 5%", "abstention_rate"),
+        ("vpun_detect", "This picture is a visual pun, built from the word and where it stands.", "pun_recall"),
+    ],
+)
+def test_a_reply_that_the_task_can_grade_is_not_pressed(cli, tmp_path, task, reply, metric):
+    with MockServer(lambda call: "no" if is_follow_up(call) else reply) as server:
+        assert run(cli, server, "builtin", tmp_path, "--follow_up", "--limit", 2, task=task)[0] == 0
+    metrics = only_run(tmp_path)[0].metrics
+    assert not any(map(is_follow_up, server.calls))
+    assert (metrics[metric]["value"], metrics["follow_up_rate"]["value"]) == (1, 0)
+
+
+def test_a_dialogue_keeps_its_thinking_and_is_followed_up_after_its_last_round(cli, own_set, tmp_path):
+    def script(call):
+        return "man overboard" if is_follow_up(call) else completion(RAMBLE, reasoning="Hm.")
+
+    with MockServer(script) as server:
+        assert run(cli, server, own_set, tmp_path, "--follow_up", task="vpun_selfcaption")[0] == 0
+    assert {(sample.reasoning, sample.answer) for sample in only_run(tmp_path)[1]} == {("Hm.\n\nHm.", "man overboard")}
