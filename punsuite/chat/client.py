@@ -35,6 +35,9 @@ _OVER_BUDGET = Reply(None, error="not asked, as the token budget is spent")
 class Budget:
     """Sees each reply that was paid for, and can stop further requests. This one never does."""
 
+    # Whether the first request goes alone, to show what one costs.
+    needs_a_first_cost = False
+
     def charge(self, reply: Reply) -> None:
         pass
 
@@ -93,6 +96,7 @@ class ChatClient:
         self._endpoint.hide(secrets_in("extra_body", fixed))
         self._detail = {"detail": image_detail} if image_detail else {}
         dialect = Dialect(fixed, "max_completion_tokens" if reasoner else "max_tokens", names("omit", omit))
+        self.refuses_sampling_settings = reasoner and "temperature" not in (*dialect.omitted, *fixed)
         open_headers = {name: value for name, value in headers.items() if not holds_secret(name, value)}
         self._shapes_replies = {
             "model": self.model,
@@ -189,10 +193,22 @@ class ChatClient:
         # The queue holds requests that are made ready while others are in flight. Each holds its pictures in memory.
         queue: asyncio.Queue[Any] = asyncio.Queue(min(self._limits.num_concurrent, _MOST_READY))
         workers = min(self._limits.num_concurrent, len(requests))
+        may_all_start = asyncio.Event()
+        if not budget.needs_a_first_cost:
+            may_all_start.set()
+
+        async def work(is_first: bool) -> None:
+            if not is_first:
+                await may_all_start.wait()
+            while (job := await queue.get()) is not None:
+                await self._do(job, tally, budget)
+                may_all_start.set()
+            may_all_start.set()
+
         with DataUrls() as urls:
             async with self._transport.connected():
                 tasks = [asyncio.create_task(self._feed(requests, queue, urls, tally, workers))]
-                tasks += [asyncio.create_task(self._work(queue, tally, budget)) for _ in range(workers)]
+                tasks += [asyncio.create_task(work(is_first=number == 0)) for number in range(workers)]
                 try:
                     await asyncio.gather(*tasks)
                 finally:
@@ -219,13 +235,12 @@ class ChatClient:
         for _ in range(workers):
             await queue.put(None)
 
-    async def _work(self, queue: asyncio.Queue[Any], tally: Tally, budget: Budget) -> None:
-        while (job := await queue.get()) is not None:
-            index, key, request, turns, encoding = job
-            reply = await self._ask(request, turns, encoding, budget)
-            starved = self._room.is_starved(reply, request.generation.max_tokens)
-            self.journal.put(self._capped(key) if starved else key, reply)
-            tally.add(index, reply)
+    async def _do(self, job: Any, tally: Tally, budget: Budget) -> None:
+        index, key, request, turns, encoding = job
+        reply = await self._ask(request, turns, encoding, budget)
+        starved = self._room.is_starved(reply, request.generation.max_tokens)
+        self.journal.put(self._capped(key) if starved else key, reply)
+        tally.add(index, reply)
 
     async def _ask(
         self, request: Request, turns: Sequence[Message], encoding: Mapping[str, Any], budget: Budget

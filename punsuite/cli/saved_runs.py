@@ -127,22 +127,34 @@ def _exported_run(plan_file: Path) -> SavedRun:
 
 def _export_beside(results: Sequence[Path], task: str | None) -> SavedRun | None:
     """For a batch job's results, the one plan file in their folder that has their task and model."""
-    if not results or not results[0].is_file():
+    if not results or not all(path.is_file() for path in results):
         return None
-    with results[0].open("rb") as file:
-        start = file.read(2**16).decode(errors="replace")
+    # The error file may come first. It may be empty, and names no model.
+    start = "".join(map(_start_of, results))
     served = re.search(r'"model": ?"([^"]*)"', start)
     fitting = {}
     for plan_file in sorted(results[0].parent.glob(f"*{PLAN_SUFFIX}")) if '"custom_id"' in start else ():
         with suppress(InputError, LookupError, TypeError):
             run = _exported_run(plan_file)
-            if task in (None, run.task) and (not served or served[1].startswith(run.run["backend_settings"]["model"])):
+            if task in (None, run.task) and (
+                not served or is_served_as(run.run["backend_settings"]["model"], served[1])
+            ):
                 fitting[plan_file] = run
     if len(fitting) != 1:
         return None
     ((plan_file, run),) = fitting.items()
     logger.info("these are taken for the results of the requests that %s describes", plan_file)
     return run
+
+
+def _start_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file.read(2**16).decode(errors="replace")
+
+
+def is_served_as(asked: str, served: str) -> bool:
+    """Servers add a date or a build number to a name. `gpt-5-mini` and `gpt-5.1` are other models than `gpt-5`."""
+    return bool(re.fullmatch(rf"{re.escape(asked)}([-@]\d{{3,}}[\d-]*)?", served))
 
 
 def _named_by_folders(samples: Path) -> tuple[str, str | None]:
@@ -180,9 +192,9 @@ def _lmms_run(log: Path) -> SavedRun | None:
         heading = results["configs"][named[2]]["metadata"]["punsuite"]
         config, data = results["config"], dict(heading["data"])
         if config.get("limit") not in (None, -1) or config.get("offset"):
-            # lmms-eval's own --limit and --offset count items, not puzzles.
+            # lmms-eval's own --limit and --offset count questions, not puzzles or draws.
             start = int(config.get("offset") or 0)
-            data["item_range"] = [start, start + heading["n"]]
+            data["item_range"] = [start, start + heading["n"] // data.get("repeats", 1)]
         return replace(run, model=model_name(config), signature=heading["signature"], data=data)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return run

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from punsuite.cli.arguments import add_task_arguments, options_from
 from punsuite.cli.output import finish
-from punsuite.cli.saved_runs import SavedRun, find_saved_runs
+from punsuite.cli.saved_runs import SavedRun, find_saved_runs, is_served_as
 from punsuite.errors import InputError
 from punsuite.files.puzzles import split_columns
 from punsuite.files.replies import Columns, SavedReply, read_replies, report_damage
@@ -119,6 +119,8 @@ def _charge(
     if served:
         summary.run["served_model"] = served
     backend = summary.run.get("backend_settings") or {}
+    if served and "batch_token_limit" in summary.run and not is_served_as(str(backend.get("model")), served):
+        log.warning("the requests were for %s, but these results are from %s", backend.get("model"), served)
     Pricing(backend.get("model") or served or summary.model, backend.get("base_url"), price).charge(summary, samples)
 
 

@@ -63,6 +63,11 @@ def _lines(choice: ModelChoice, model: ServedModel, plan: Plan) -> Iterator[byte
     if generation["until"]:
         raise InputError(f"{plan.spec.name} has stop strings, which only a live run applies")
     requests = model.requests(plan, [Question(plan, item) for item in plan.items], generation, choice.seed)
+    if model.client.refuses_sampling_settings and generation["temperature"] != 1:
+        log.warning(
+            "%s may refuse temperature=%g, and a batch cannot ask again; add omit=temperature to --model_args",
+            *(model.model_name, generation["temperature"]),
+        )
     items = tqdm(plan.items, desc=plan.spec.name, unit="request", disable=None)
     for item, body in zip(items, model.client.bodies(requests), strict=True):
         if any(holds_secret(name, value) for name, value in body.items() if name != "messages"):

@@ -14,6 +14,8 @@ from punsuite.reply import Reply
 class CostLimit(Budget):
     """Counts what this command pays the evaluated models. Each rank may spend an equal part."""
 
+    needs_a_first_cost = True
+
     def __init__(self, dollars: float) -> None:
         if not 0 <= dollars < math.inf:
             raise InputError(f"--max_cost is a number of US dollars, such as 2.50, not {dollars:g}")
@@ -22,6 +24,7 @@ class CostLimit(Budget):
         self.has_refused = False
         self._pricing = Pricing()
         self._under_way = self._paid_for = 0
+        self._spent_before = 0.0
 
     def use_prices(self, pricing: Pricing) -> None:
         if pricing.cost({"input_tokens": 1, "output_tokens": 1}) is None:
@@ -29,11 +32,13 @@ class CostLimit(Budget):
                 f"--max_cost needs the price of {pricing.model}, which is not known; "
                 "give --price IN,OUT in dollars for a million tokens"
             )
-        self._pricing, self._under_way = pricing, 0
+        # Another model or task has another mean cost.
+        self._pricing, self._spent_before = pricing, self.spent
+        self._under_way = self._paid_for = 0
 
     def is_spent(self) -> bool:
         """It is asked once before each request. Those under way count at the mean cost so far."""
-        mean = self.spent / max(1, self._paid_for)
+        mean = (self.spent - self._spent_before) / max(1, self._paid_for)
         self.has_refused |= self.spent + self._under_way * mean >= self.dollars / rank_count()
         self._under_way += 1
         return self.has_refused

@@ -15,9 +15,10 @@ from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.budget import CostLimit
 from punsuite.harness.model_choice import ModelChoice
 from punsuite.harness.models import check_backend
-from punsuite.harness.runner import evaluate, settings_of
-from punsuite.results import Summary
-from punsuite.run_folder import SUMMARY, read_summary, slug
+from punsuite.harness.runner import evaluate, is_main_rank, settings_of
+from punsuite.prices import Pricing
+from punsuite.results import Sample, Summary
+from punsuite.run_folder import SUMMARY, read_samples, read_summary, slug, write_run
 from punsuite.storage import digest
 from punsuite.tasks.conversation import check_inputs
 from punsuite.tasks.plan import Plan
@@ -34,6 +35,8 @@ class Work:
     choice: ModelChoice
     pending: list[Plan] = field(default_factory=list)
     finished: list[Summary] = field(default_factory=list)
+    # Finished runs that were stored at another price than the user now gives, with their samples at the new one.
+    repriced: list[tuple[Summary, list[Sample]]] = field(default_factory=list)
 
 
 def find_work(models: Sequence[ModelChoice], plans: Sequence[Plan], output: Path) -> list[Work]:
@@ -44,17 +47,26 @@ def find_work(models: Sequence[ModelChoice], plans: Sequence[Plan], output: Path
         for plan, identity in zip(plans, identities, strict=True):
             settings = settings_of(work.choice, plan).items()
             done = [
-                summary
-                for summary in stored
+                (folder, summary)
+                for folder, summary in stored.items()
                 if (summary.signature, summary.data.get("images")) == identity
                 and all(_recorded(summary).get(key) == value for key, value in settings)
             ]
             if done:
-                work.finished.append(done[0])
+                _add_finished(work, *done[0], choice.price or plan.options.price)
             else:
                 work.pending.append(plan)
         works.append(work)
     return works
+
+
+def _add_finished(work: Work, folder: Path, summary: Summary, price: tuple[float, float] | None) -> None:
+    work.finished.append(summary)
+    if price:
+        samples, stored_usage = list(read_samples(folder)), summary.usage
+        Pricing(price=price).charge(summary, samples)
+        if summary.usage != stored_usage:
+            work.repriced.append((summary, samples))
 
 
 def _recorded(summary: Summary) -> dict[str, Any]:
@@ -79,21 +91,21 @@ def _with_own_journal(choice: ModelChoice, output: Path) -> ModelChoice:
     return replace(choice, args={**choice.args, "journal": str(usual.with_stem(f"journal-{digest(server, 8)}"))})
 
 
-def _stored(choice: ModelChoice, output: Path) -> list[Summary]:
+def _stored(choice: ModelChoice, output: Path) -> dict[Path, Summary]:
     """A checkpoint on disk may have been overwritten since. Its journal notices that, so leave it to the journal."""
     if choice.given_name is None or choice.is_local_checkpoint:
-        return []
-    summaries = []
+        return {}
+    summaries = {}
     for path in (output / slug(choice.given_name)).glob(f"*/{SUMMARY}"):
         try:
-            summaries.append(read_summary(path.parent))
+            summaries[path.parent] = read_summary(path.parent)
         except InputError as error:
             log.warning("%s", error)
-    return [
-        each
-        for each in summaries
+    return {
+        folder: each
+        for folder, each in summaries.items()
         if each.complete and (each.model, each.model_info) == (choice.given_name, choice.info)
-    ]
+    }
 
 
 def run_sweep(
@@ -101,6 +113,9 @@ def run_sweep(
 ) -> tuple[list[Summary], dict[str, str]]:
     """The summaries, and the cause for each model that failed."""
     summaries = [summary for work in works for summary in work.finished]
+    if is_main_rank():
+        for summary, samples in (run for work in works for run in work.repriced):
+            write_run(output, summary, samples)
     works = [work for work in works if work.pending]
     for backend in dict.fromkeys(work.choice.backend for work in works):
         check_backend(backend)

@@ -95,6 +95,23 @@ def test_a_sweep_has_one_limit_and_a_price_for_each_model(cli, own_set, tmp_path
     assert "".join(call.body["model"] for call in server.calls) == "a" * 8 + "b" * 2
 
 
+def test_max_cost_holds_with_more_requests_at_once_than_it_pays_for(run, tmp_path):
+    with MockServer(lambda call: completion("zebra", usage=USAGE), latency=0.05) as server:
+        status = run(server, "--repeats", 5, "--price", "100,1000", "--max_cost", 0.5, "--output_path", tmp_path)[0]
+    assert (status, server.count) == (1, 3)
+
+
+def test_a_finished_sweep_takes_a_new_price_and_asks_nothing(cli, own_set, tmp_path):
+    command = ("sweep", tmp_path / "models.yaml", "--tasks", "vpun_answer", "--data", own_set)
+    command += ("--output_path", tmp_path / "runs")
+    with MockServer(lambda call: completion("zebra", usage=USAGE)) as server:
+        model = {"model": "vpun_api", "model_args": {"model": "a", "base_url": server.url, "journal": "none"}}
+        for price, cost in (({}, None), ({"price": [100, 0]}, 0.4), ({"price": [0, 2000]}, 0.8)):
+            (tmp_path / "models.yaml").write_text(json.dumps([model | price]))
+            assert cli(*command)[0] == 0
+            assert (only_run(tmp_path / "runs")[0].usage["cost"], server.count) == (cost, 4)
+
+
 def answer(call):
     choice = zlib.crc32(json.dumps(call.body, sort_keys=True).encode()) % 5
     if call.body["seed"] == 1234 and "breakfast" in call.text:
@@ -135,6 +152,21 @@ def test_export_then_score_equals_a_live_run(cli, run, own_set, tmp_path, names_
     for ours, theirs in zip(batch_samples, live_samples, strict=True):
         assert vars(ours) == vars(theirs)
     assert {**vars(batch), "run": batch.run["settings"]} == {**vars(live), "run": live.run["settings"]}
+
+
+@pytest.mark.parametrize(
+    ("served", "is_the_same"), [("gpt-5-2025-08-07", True), ("gpt-5-mini-2025-08-07", False), ("gpt-5.1", False)]
+)
+def test_another_models_results_are_not_taken_for_the_exported_run(cli, run, tmp_path, served, is_the_same):
+    assert "omit=temperature" in run(None, "--export_requests", tmp_path / "job.jsonl", model="gpt-5")[2]
+    response = {"status_code": 200, "body": {**completion("zebra").body, "model": served}}
+    records = [{"custom_id": line["custom_id"], "response": response} for line in lines(tmp_path / "job.jsonl")]
+    files = [tmp_path / "errors.jsonl", tmp_path / "results.jsonl"]
+    files[0].touch()
+    files[1].write_text("\n".join(map(json.dumps, records)))
+    assert cli("score", *files, "--output_path", tmp_path / "runs")[0] == (0 if is_the_same else 2)
+    err = cli("score", tmp_path / "job.plan.json", *files, "--output_path", tmp_path / "runs")[2]
+    assert (f"these results are from {served}" not in err) == is_the_same
 
 
 def test_an_export_keeps_within_a_providers_limits(run, tmp_path, monkeypatch):

@@ -132,7 +132,7 @@ def test_replies_to_another_prompt_or_set_are_pointed_out(score, own_set, tmp_pa
     assert "3 of 4 records give another gold answer" in score(save(tmp_path / "a.jsonl", records))[1]
 
 
-@pytest.mark.parametrize("flags", [{}, {"limit": 2, "offset": 1}])
+@pytest.mark.parametrize("flags", [{}, {"limit": 2, "offset": 1}, {"limit": 1, "offset": 1, "repeats": 2}])
 def test_a_log_of_stock_lmms_eval_gives_its_own_figures(cli, own_set, tmp_path, monkeypatch, flags):
     from lmms_eval.loggers import EvaluationTracker
 
