@@ -29,6 +29,8 @@ def short_fields(puzzles: Sequence[Puzzle]) -> dict[str, int]:
                 values.setdefault(name, set()).update(map(_label, _members(value)))
             else:
                 unfit.add(name)
+    if "language" in values or len({puzzle.language for puzzle in puzzles}) > 1:
+        values["language"] = set(map(_language, puzzles))
     return {name: len(labels) for name, labels in values.items() if name not in unfit}
 
 
@@ -42,11 +44,17 @@ def tags_of(item: Item, fields: Collection[str], *, has_wording: bool) -> dict[s
             "skill": list(puzzle.skills),
             "device": list(devices) if isinstance(devices, list | tuple) else devices,
             "difficulty": puzzle.difficulty,
+            "language": _language(puzzle) if "language" in fields else None,
             "draw": item.draw and str(item.draw),
         },
         dict(item.tags),
     ]
     return {tag: value for layer in layers for tag, value in layer.items() if value not in (None, [], "")}
+
+
+def _language(puzzle: Puzzle) -> str:
+    """As the record spells it, so that `es-MX` and `es-ES` stay apart, or else the guess."""
+    return _label(puzzle.extra.get("language")) or puzzle.language
 
 
 def _members(value: Any) -> Sequence[Any]:

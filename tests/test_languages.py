@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.parse_replies import natural_replies
 from punsuite import languages
+from punsuite.files.puzzles import load_puzzles
 from punsuite.languages import LANGUAGES
 from punsuite.languages.guessing import guess_language
 from punsuite.normalise import same_answer
@@ -59,6 +60,24 @@ def test_no_wrong_reply_gets_credit_among_those_that_the_rules_were_not_fitted_t
     for case in rows("languages-held-out.jsonl"):
         [sample] = plan_for(case["gold"], case["language"]).score({"a": Reply(case["response"])})
         assert case["right"] or not sample.scores["accuracy"], case
+
+
+@pytest.mark.parametrize(
+    ("answers", "counts"),
+    [("کتابی پیراهن سرباز", "(2 fa, 1 ar)"), ("año camaleón soldado", "(3 en)"), ("café tea", None), ("福 鱼", None)],
+)
+def test_a_doubtful_guess_of_the_language_is_named(answers, counts, tmp_path, caplog):
+    lines = [f"{number}.png,{answer}" for number, answer in enumerate(answers.split())]
+    (tmp_path / "set.csv").write_text("\n".join(["image,answer", *lines]), "utf-8")
+    load_puzzles(tmp_path / "set.csv")
+    assert counts in caplog.text if counts else not caplog.text
+
+
+def test_records_without_a_language_are_grouped_by_the_guess(tmp_path):
+    (tmp_path / "set.csv").write_text("id,answer,language\na,año,es-MX\nb,福到了,nan\nc,tea,\n", "utf-8")
+    plan = Plan(find_task("vpun_answer"), Options(), load_puzzles(tmp_path / "set.csv"))
+    assert [item.puzzle.language for item in plan.items] == ["es", "zh", "en"]
+    assert [sample.tags["language"] for sample in plan.score({})] == ["es-MX", "zh", "en"]
 
 
 def test_natural_replies():

@@ -50,7 +50,7 @@ PUZZLE_COLUMNS = tuple(name for names in _COLUMNS.values() for name in names)
 # The flags that name a column, and the fields that they fill.
 FLAGS = {"answer_column": "answers", "puzzle_id_column": "subject_id"}
 
-_OPTIONAL = _COLUMNS.keys() - {"subject_id", "answers"}
+_OPTIONAL = {*_COLUMNS, "language"} - {"subject_id", "answers"}
 _NUMBERED_ALIAS = re.compile(r"(?:alias|answer|alternative)\d+")
 _NOT_GOLD = re.compile("model|predict|wrong|incorrect|author|extract|alt|accept|type|id$", re.IGNORECASE)
 _ID_KEYS = {column_key(name) for name in ID_COLUMNS}

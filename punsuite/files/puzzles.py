@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
@@ -11,10 +13,14 @@ from punsuite.errors import InputError
 from punsuite.files.puzzle_columns import FLAGS, PUZZLE_COLUMNS, puzzle_records
 from punsuite.files.rows import listed
 from punsuite.files.tables import recover_rows, split_sheet, tables_in
+from punsuite.languages import ENGLISH
 from punsuite.record_format import check_records
 from punsuite.records import Puzzle, PuzzleSet
 
+logger = logging.getLogger(__name__)
+
 _GENERIC_NAMES = {"puzzles", "data", "dataset", "metadata", "answers", "labels", "annotations", "test", "index"}
+_ACCENTED = re.compile("[À-ÖØ-öø-ž]")
 _NAMED_COLUMNS = re.compile(rf"(.+)\?((?:{'|'.join(FLAGS)})=[^?]*)", re.DOTALL)
 
 
@@ -64,6 +70,7 @@ def check_puzzles(path: Path | str, *, unlabelled: bool = False) -> tuple[Puzzle
     source = _puzzle_file(path)
     file, sheet = split_sheet(source)
     puzzles, faults = _read(source, file.parent, named, unlabelled)
+    _warn_of_doubtful_languages(puzzles, source)
     beside = file.with_name("examples.jsonl")
     has_examples = file.name == "puzzles.jsonl" and beside.is_file() and beside.stat().st_size > 0
     examples, more_faults = _read(beside, file.parent, {}) if has_examples else ((), [])
@@ -81,6 +88,18 @@ def _read(
         return (), table.damage
     puzzles, faults = check_records(puzzle_records(table.rows, source, named), base, str(source), unlabelled=unlabelled)
     return puzzles, table.damage + faults
+
+
+def _warn_of_doubtful_languages(puzzles: Sequence[Puzzle], source: Path) -> None:
+    """Each record is guessed alone, and many a Persian word could be Arabic, or a Spanish one English."""
+    guessed = [puzzle for puzzle in puzzles if not puzzle.extra.get("language")]
+    counts = Counter(puzzle.language for puzzle in guessed)
+    accented = sum(puzzle.language == ENGLISH and bool(_ACCENTED.search(puzzle.answer)) for puzzle in guessed)
+    if len(counts) > 1 or accented > max(1, len(guessed) / 20):
+        logger.warning(
+            "%s: records with no `language` are asked and scored in a guessed one (%s); if wrong, add the field",
+            *(source, ", ".join(f"{count} {code}" for code, count in counts.most_common())),
+        )
 
 
 def _puzzle_file(path: Path | str) -> Path:
