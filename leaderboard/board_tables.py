@@ -146,7 +146,7 @@ def apart_tables(board: Board) -> list[Table]:
         if any(not row.comparable and row.summary.signature for row in apart):
             notes.append("To rank the runs of another signature among themselves, pass a part of it to --signature.")
         if any("published" in row.summary.data for row in apart):
-            notes.append("`punsuite compare` pairs a run with published replies, on the items that both have.")
+            notes.append("punsuite compare pairs a run with published replies, on the items that both have.")
         notes += explain_flags([flag for row in apart for flag in own_flags(row.summary)])
         header = ["Model", "Task", one_metric or "Score", "Coverage", "Items", "Reason"]
         all_lower = all(lower_is_better(row.metric, row.summary) for row in apart)
