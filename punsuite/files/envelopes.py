@@ -15,11 +15,14 @@ from punsuite.reply import Reply
 
 # What providers put beside a reply, and a model does not put in its own JSON.
 _PROVIDERS_KEYS = frozenset(
-    ("usage", "usagemetadata", "finishreason", "stopreason", "donereason", "statuscode", "modelversion", "created")
+    {"usage", "usagemetadata", "finishreason", "stopreason", "donereason", "statuscode", "modelversion", "created"}
+    | {"requestid", "generations"}
 )
 _PRINTED_OBJECT = re.compile(r"\s*\[?\w*(?:Completion|Message|Response|Output|Block|Choice)\w*\(\s*\w+=")
 _THINKING_TYPES = ("thinking", "reasoning", "redacted_thinking")
 _ERROR_KEYS = {"error", "type", "status", "status_code", "code", "request_id", "body"}
+# Google's client libraries may save the reason as its number.
+_GEMINI_ENDS = {"1": "stop", "2": "length", **dict.fromkeys(("3", "4", "7", "8", "9"), "content_filter")}
 _UNFINISHED = ("errored", "canceled", "cancelled", "expired", "failed", "in_progress", "queued")
 
 
@@ -149,7 +152,9 @@ def _chat_completion(value: dict[str, Any]) -> Reply:
     choice = FileRecord(value, "").get("choices")[0]
     if isinstance(choice.get("text"), str) and not choice.get("message"):
         choice = {**choice, "message": {"content": choice["text"]}}
-    choice = {**choice, "finish_reason": choice.get("finish_reason") or choice.get("stop_reason") or None}
+    end = choice.get("finish_reason") or choice.get("stop_reason") or None
+    # vLLM's `stop_reason` may be the number of the token that ended the reply.
+    choice = {**choice, "finish_reason": "stop" if isinstance(end, int) else end}
     reply = read_reply(json.dumps({**value, "choices": [choice]}), 0)
     return replace(reply, usage={name: count for name, count in reply.usage.items() if name != "latency"})
 
@@ -165,9 +170,10 @@ def _gemini(fields: FileRecord) -> Reply:
     )
     usage = _inner(fields, "usage_metadata")
     blocked = _inner(fields, "prompt_feedback").text("block_reason")
+    end = candidate.text("finish_reason")
     return _completion(
         candidate.get("content"),
-        "content_filter" if blocked else candidate.text("finish_reason"),
+        "content_filter" if blocked else _GEMINI_ENDS.get(end, end),
         fields.text("model_version"),
         prompt_tokens=usage.get("prompt_token_count"),
         completion_tokens=_sum(usage, "candidates_token_count", "thoughts_token_count"),

@@ -12,6 +12,7 @@ _OPENS = (
     r"|<\|channel\|> ?(?:analysis|commentary)[^<]{0,60}(?:<\|constrain\|>[^<]{0,20})?(?:<\|message\|>|\Z)"
     # Harmony without its special tokens. "analysis paralysis" is an answer.
     r"|\A\s{0,4}(?:assistant)?analysis(?=[\w\"“*(]\S{0,40} \S)"
+    r"|\A\s{0,4}(?:assistant ?)?analysis(?=\s[\s\S]*?assistant ?final\s)"
 )
 _CLOSES = (
     rf"</{_TAG_NAME}>|◁/think▷|(?i:\[/THINK\])|<\|(?:end_of_thought|END_THINKING|inner_suffix)\|>"
@@ -24,6 +25,8 @@ _STARTS_FINAL = (
 )
 _MARK = re.compile(
     rf"(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|(?P<final>{_STARTS_FINAL})"
+    # Some decoders leave a space for each special token. Outside thinking these may be plain words.
+    r"|(?P<spaced_final>assistant ?final\s)"
     # Tags that a prompt asks for. Thinking may mention them, so they count only outside it.
     r"|(?P<asked_final>(?i:<(?:final|response|final_response)>))|(?P<reasoning>(?i:</?reasoning>))"
 )
@@ -77,7 +80,7 @@ def split_thinking(text: str, *, out_of_tokens: bool = False, opened: bool = Fal
         kind = mark.lastgroup
         if kind in ("asked_final", "reasoning") and inside and opener != "reasoning":
             continue
-        if kind == "reasoning" and shows_reasoning:
+        if (kind == "reasoning" and shows_reasoning) or (kind == "spaced_final" and not inside):
             continue
         opens = kind == "opens" or (kind == "reasoning" and "/" not in mark[0])
         (said if opens and not inside else thoughts).append(_HARMONY_TURN.sub("", text[start : mark.start()]))

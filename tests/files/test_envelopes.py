@@ -227,3 +227,23 @@ def test_a_table_with_token_columns_and_replies_under_solution(cli, cases, tmp_p
     flags = ["--task", "vpun_answer", "--data", cases / "saved-replies/set.csv", "--output_path", tmp_path]
     status, out, err = cli("score", tmp_path / "m.csv", "--response_column", "solution", *flags)
     assert status == 0 and "warning" not in err and "tokens: 15 in, 6 out\n" in out
+
+
+@pytest.mark.parametrize(
+    ("envelope", "end"),
+    [
+        ({"candidates": [{"content": {"parts": [{"text": "man"}]}, "finish_reason": 2}]}, "length"),
+        ({"candidates": [{"content": {"parts": [{"text": "man"}]}, "finish_reason": 1}]}, "stop"),
+        ({"choices": [{"text": "man", "finish_reason": None, "stop_reason": 128009}]}, "stop"),
+    ],
+)
+def test_an_end_may_be_saved_as_a_number(envelope, end):
+    reply = open_envelope(envelope)
+    assert (reply.text, reply.finish_reason) == ("man", end)
+
+
+def test_an_unknown_envelope_is_refused_also_as_text(tmp_path):
+    record = {"id": "m00001_p1", "response": json.dumps({"generations": [{"text": "man overboard"}]})}
+    (tmp_path / "replies.jsonl").write_text(json.dumps(record))
+    with pytest.raises(InputError, match="unknown format"):
+        read_replies(tmp_path / "replies.jsonl")

@@ -102,3 +102,15 @@ def test_the_sample_keeps_the_thinking():
 @pytest.mark.parametrize("case", rows("judge-replies.jsonl"), ids=lambda case: case["reply"][:20])
 def test_marked_verdicts(case):
     assert read_ruling("answer", Reply(case["reply"])).values == {"verdict": case["verdict"] == "yes"}
+
+
+@pytest.mark.parametrize(
+    ("text", "final"),
+    [
+        ('analysis The answer is "top secret". assistantfinal man overboard', "man overboard"),
+        ('analysis The answer is "top secret".  assistant final man overboard', "man overboard"),
+        ("The lab assistant final exam is a pun.", "The lab assistant final exam is a pun."),
+    ],
+)
+def test_harmony_with_spaces_for_its_special_tokens(text, final):
+    assert split_thinking(text).final == final
