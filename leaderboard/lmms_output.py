@@ -57,7 +57,7 @@ def _pairs(arguments: Mapping[str, Any] | str | None) -> Mapping[str, Any]:
     return arguments or {}
 
 
-def _settings(results: Mapping[str, Any], task: str) -> dict[str, Any]:
+def settings_in(results: Mapping[str, Any], task: str) -> dict[str, Any]:
     from punsuite.chat.secrets import public
 
     config = results.get("config") or {}
@@ -134,7 +134,7 @@ def _stated_summary(results: Mapping[str, Any], task: str, model: str) -> Summar
         task=task,
         coverage=numbers.pop("coverage", 0.0),
         statuses={},
-        run={"settings": _settings(results, task)},
+        run={"settings": settings_in(results, task)},
         metrics={name: {"value": value} for name, value in numbers.items()},
         **{"signature": "", "n": 0, **{name: heading[name] for name in described if name in heading}},
     )

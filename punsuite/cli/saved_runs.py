@@ -184,7 +184,7 @@ def _lmms_run(log: Path) -> SavedRun | None:
     named = _LMMS_LOG.fullmatch(log.name)
     if not named or not named[2].startswith("vpun"):
         return None
-    from punsuite.leaderboard.lmms_output import model_name
+    from punsuite.leaderboard.lmms_output import model_name, settings_in
 
     run = SavedRun((log,), log.resolve().parent.name, named[2])
     try:
@@ -195,6 +195,7 @@ def _lmms_run(log: Path) -> SavedRun | None:
             # lmms-eval's own --limit and --offset count questions, not puzzles or draws.
             start = int(config.get("offset") or 0)
             data["item_range"] = [start, start + heading["n"] // data.get("repeats", 1)]
-        return replace(run, model=model_name(config), signature=heading["signature"], data=data)
+        settings = {"settings": settings_in(results, named[2])}
+        return replace(run, model=model_name(config), signature=heading["signature"], data=data, run=settings)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return run

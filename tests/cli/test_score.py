@@ -145,6 +145,7 @@ def test_a_log_of_stock_lmms_eval_gives_its_own_figures(cli, own_set, tmp_path, 
     flags = {
         **flags,
         "model_args": "pretrained=org/m",
+        "gen_kwargs": "temperature=1.5",
         "evaluation_tracker": tracker,
         "datetime_str": "20260101_120000",
     }
@@ -158,6 +159,7 @@ def test_a_log_of_stock_lmms_eval_gives_its_own_figures(cli, own_set, tmp_path, 
         assert cli("score", tmp_path / source, "--output_path", tmp_path / output)[0] == 0
         again = read_summary(runs(tmp_path / output)["org__m"])
         assert (again.metrics, again.signature) == (live.summary.metrics, live.summary.signature)
+        assert again.run["settings"]["temperature"] == 1.5
 
 
 def test_models_in_one_file_are_scored_apart(cli, own_set, tmp_path):
