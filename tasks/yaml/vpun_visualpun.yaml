@@ -6,3 +6,4 @@ punsuite:
   description: VisualPun, cartoons of English idioms
   dataset: visualpun
   template: visualpun.jinja
+  headline: accuracy_lenient
