@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from punsuite import languages
 from punsuite.metrics.answers import accuracy
 from punsuite.metrics.hops.findings import Explanation, Probe
 from punsuite.metrics.hops.rules import RulesMatcher
@@ -47,6 +48,9 @@ def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle
     if answer is None or hop.hop_type == "multihop":
         return False
     if hop.hop_type == "spatial" and any(_states(text, hop, puzzle) for text in {answer, reply} - {""}):
+        return True
+    bare = languages.language(puzzle.language).without_fillers(answer)
+    if bare and accuracy(bare, accepted, puzzle.language):
         return True
     return any(_says(answer, form, hop, puzzle.language) for form in accepted)
 

@@ -13,6 +13,7 @@ from punsuite.files.puzzles import load_puzzles
 from punsuite.languages import LANGUAGES
 from punsuite.languages.guessing import guess_language
 from punsuite.normalise import same_answer
+from punsuite.parsing import parse_reply
 from punsuite.records import Answer, Hop, Puzzle, PuzzleSet
 from punsuite.reply import Reply
 from punsuite.tasks.catalogue import find_task
@@ -78,6 +79,47 @@ def test_records_without_a_language_are_grouped_by_the_guess(tmp_path):
     plan = Plan(find_task("vpun_answer"), Options(), load_puzzles(tmp_path / "set.csv"))
     assert [item.puzzle.language for item in plan.items] == ["es", "zh", "en"]
     assert [sample.tags["language"] for sample in plan.score({})] == ["es-MX", "zh", "en"]
+
+
+@pytest.mark.parametrize(
+    ("language", "gold", "reply", "right"),
+    [
+        ("zh", "鸭子", "图中是一只鸭子。", True),
+        ("zh", "一条龙", "一条龙", True),
+        ("zh", "十", "十一", False),
+        ("zh", "鸭子", "不是鸭子", False),
+        ("fr", "pain", "On voit un pain.", True),
+        ("fr", "13", "On voit 13.", True),
+        ("fr", "pain", "L'image montre un seau.", False),
+        ("es", "cama", "Un dibujo de una cama", True),
+        ("fa", "سیب", "یک سیب", True),
+    ],
+)
+def test_a_probe_forgives_the_words_that_lead_up_to_its_answer(language, gold, reply, right):
+    hop = Hop("h1", "recognition", "?", (Answer(gold),), "")
+    plan = plan_for("x", language, "vpun_perhop", hops=(hop,))
+    [sample] = plan.score({plan.items[0].id: Reply(reply)})
+    assert sample.scores["accuracy"] == right
+
+
+@pytest.mark.parametrize(
+    ("language", "reply", "letter"),
+    [
+        ("zh", "选C", "C"),
+        ("zh", "不选C", None),
+        ("zh", "选A或B", None),
+        ("es", "A mi juicio, la opción correcta es la C.", "C"),
+        ("es", "La opción A trata de otro tema. La respuesta es la C.", "C"),
+        ("es", "La opción C no encaja.", None),
+        ("es", "La C está sobre un sol.", None),
+        ("fr", "Réponse C", "C"),
+        ("en", "I think option C is wrong.", None),
+        ("ru", "Подходит вариант B.", "B"),
+        ("fa", "گزینه B", "B"),
+    ],
+)
+def test_a_choice_is_read_in_the_languages_own_words(language, reply, letter):
+    assert parse_reply(reply, expect="choice", options=("w", "x", "y", "z"), language=language).answer == letter
 
 
 def test_natural_replies():

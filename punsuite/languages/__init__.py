@@ -60,6 +60,11 @@ class Language:
             text = text.replace(english[key], self.instructions[key])
         return text
 
+    def without_fillers(self, answer: str) -> str:
+        """`answer` without the words that only lead up to it, such as "on voit" or "一只"."""
+        filler = self.pattern("|".join(self.reading.get("fillers") or ["(?!)"]))
+        return re.sub(rf"^(?:{filler}[ ,，]?){{1,8}}", "", answer, flags=re.IGNORECASE)
+
     def pattern(self, phrase: str) -> str:
         """A phrase of `reading` as a regular expression, which matches whole words if the language has spaces."""
         phrase = phrase.replace("'", "['’]").replace("…", r"[^.,:;!?«\"“*。，：،]{0,50}?")

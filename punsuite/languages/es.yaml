@@ -32,6 +32,10 @@ reading:
   explains: ["porque|ya que|puesto que|pues|dado que|debido a|que (significa|suena|se refiere|es un)|es decir|o sea|formad[oa] por|(?<=, )un juego de"]
   afterthoughts:
     - si no me equivoco|creo( yo)?|supongo|diría yo|por supuesto|claro|sin duda|¿?(no|verdad)\?
+  fillers:
+    - (en )?(la|el) (imagen|dibujo)|se ven?|veo|hay|muestra|aparecen?|es|son|un (dibujo|emoji|icono) de|la palabra
+  option_words:
+    - opción|(^|es )la(?= [A-Z]([).:,]|\W*$))
   negations: ["no|ni|otra|si"]
   alternatives: ["(o|u)( bien| quizás?| tal vez)?"]
   links: ['es|son|está|están|hay|muestra|se ven?|veo|vemos|aparecen?|dice|tiene|suena|representa|observ\w+|primero|luego']

@@ -32,6 +32,10 @@ reading:
   explains: ["parce qu\\w?|car|puisqu\\w?|(?<=, )ce qui|qui (signifie|veut dire|se prononce|désigne)|c'est-à-dire|autrement dit|formée? (de|par)|(?<=, )un jeu de"]
   afterthoughts:
     - sauf erreur( de ma part)?|si je ne (me trompe|m'abuse)( pas)?|je (crois|pense|suppose|dirais)|bien sûr|évidemment|sans doute|non \?
+  fillers:
+    - (sur |dans )?(l'image|le dessin)|on (y )?voit|je vois|il y a|montre|représente|c'est|ce sont|le mot
+  option_words:
+    - l'option|réponse|choix|(^|est )la(?= [A-Z]( ?[).:,]|\W*$))
   negations: ["ne|pas|autre|si"]
   alternatives: ["ou( bien| peut-être| alors| encore)?"]
   links: ['est|sont|il y a|montre|voit|vois|voyons|se trouve|représente|se prononce|apparaît|d''abord|ensuite|puis']

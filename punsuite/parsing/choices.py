@@ -26,6 +26,8 @@ _LEADING_LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[*\"'(\[{]{0,4}([A-Z](?=$|[^\w'’ -]| [-–—(\"“]| (?:because|as|since|is|which)\b)"
     r"|[B-HJ-Z](?= )|[a-z](?=\W*$|[).\]]))"
 )
+_LETTER_IN_OTHER_LANGUAGES = re.compile(rf"(?i:{any_of('option_words')}) ?[*(（]{{0,3}}([A-Z])(?![A-Za-zÀ-ž'’])")
+_DENIED_IN_OTHER_LANGUAGES = re.compile(any_of("negations"), re.IGNORECASE)
 _SEVERAL = re.compile(
     r"\b[A-Z]\)?\**(?:,|,? or|,? and| ?/) ?(?:option |maybe )?\**\(?[A-Z]\b(?!['’]| [a-z]{1,9} [a-z])"
 )
@@ -65,7 +67,7 @@ def choice_of(value: str, options: Sequence[str]) -> str | None:
     bare = tidy(value)
     if len(bare) <= 3 and (narrow := tidy(unicodedata.normalize("NFKC", bare))) in tuple(letters):
         return narrow
-    leading = None if names_several(value[:24]) else _LEADING_LETTER.match(value)
+    leading = None if names_several(value[:24]) else _LEADING_LETTER.match(value) or _only_letter(value)
     letter = leading[1].upper() if leading and leading[1].upper() in letters else None
     if exact := _only(options, lambda option: option.strip() == value.strip().removesuffix(".")):
         return exact
@@ -79,6 +81,14 @@ def choice_of(value: str, options: Sequence[str]) -> str | None:
             if named := _only(options, partial(same, candidate)):
                 return named
     return letter
+
+
+def _only_letter(text: str) -> re.Match[str] | None:
+    """The letter of "la opción C" or "选C", unless the text denies something or has another."""
+    found = _LETTER_IN_OTHER_LANGUAGES.search(text)
+    if not found or _DENIED_IN_OTHER_LANGUAGES.search(text):
+        return None
+    return found if set(re.findall(r"(?<=[^A-Za-z])[A-H](?![A-Za-zÀ-ž'’])", text)) <= {found[1]} else None
 
 
 def _only(options: Sequence[str], matches: Callable[[str], bool]) -> str | None:
@@ -137,6 +147,8 @@ def _unrejected(text: str) -> list[str]:
         if not _REJECTED_BEFORE.search(text[max(0, found.start() - 24) : found.start()])
         and not _REJECTED_AFTER.match(text, found.end())
     ]
+    if not _LETTER.search(text) and (other := _only_letter(text)):
+        return [other[1]]
     favoured = [found for found in kept if not _CONCEDED.search(text[max(0, found.start() - 24) : found.start()])]
     return [found[found.lastindex or 0].upper() for found in favoured or kept]
 

@@ -34,5 +34,11 @@ def pun_verdict(text: str) -> str | None:
     return verdicts.pop() if len(verdicts) == 1 else None
 
 
+def opening_verdict(text: str) -> str | None:
+    """The verdict of the first sentence, if that is finished. Later ones of a cut reply may only weigh the matter."""
+    first = re.match(r"[^.!?。！？؟\n]*[.!。！\n]", text)
+    return pun_verdict(first[0]) if first else None
+
+
 def _verdict(sentence: str) -> str | None:
     return "no" if _DENIES.search(sentence) else "yes" if _ASSERTS.search(sentence) else None

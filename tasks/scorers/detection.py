@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from punsuite.metrics.detection import F1
 from punsuite.parsing.cleaning import what_was_said
-from punsuite.parsing.detection import pun_verdict
+from punsuite.parsing.detection import opening_verdict, pun_verdict
 from punsuite.reply import ParsedReply
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Score, Scorer
@@ -35,7 +35,9 @@ class DetectionScorer(Scorer):
 def _in_other_words(attempt: Attempt) -> ParsedReply | None:
     """The verdict of a reply that says "pun" or "this is not a pun", and neither yes nor no."""
     sample = attempt.sample
-    if sample.status != "no_answer" or sample.rule == "too_long":
+    is_cut = sample.rule == "cut_off"
+    if not is_cut and (sample.status != "no_answer" or sample.rule == "too_long"):
         return None
-    verdict = pun_verdict(what_was_said(sample.response or "", sample.prompt or "").text)
+    said = what_was_said(sample.response or "", sample.prompt or "").text
+    verdict = opening_verdict(said) if is_cut else pun_verdict(said)
     return ParsedReply(verdict, "ok", "pun_or_not") if verdict else None

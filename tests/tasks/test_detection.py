@@ -100,6 +100,20 @@ def test_verdicts_in_other_words(builtin, reply, verdict):
     assert sample.answer == verdict
 
 
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("This picture contains a pun. The word MAN stands", "yes"),
+        ("这张图没有双关。图中的文字", "no"),
+        ("This is a pun only", None),
+        ("Let me look. The first word is not a pun. The second", None),
+    ],
+)
+def test_an_opening_verdict_stands_before_a_cut_explanation(builtin, reply, verdict):
+    [sample] = builtin.score({"m00002": Reply(reply, finish_reason="length")}, builtin.items[:1])
+    assert (sample.answer, sample.status) == (verdict, "ok" if verdict else "truncated")
+
+
 @pytest.mark.parametrize("task", ["vpun_detect", "vpun_punmemecn"])
 def test_punmemecn_is_asked_in_chinese_with_one_prompt(task, tmp_path):
     plan = make_plan(task, Options(data=f"punmemecn:{make_source('punmemecn', tmp_path)}"))
