@@ -38,3 +38,9 @@ def score_draws(items: Sequence[Item], samples: Sequence[Sample], repeats: int) 
         }
         for sample in draws:
             sample.scores.update(figures)
+
+
+def all_alike(samples: Sequence[Sample]) -> bool:
+    """Whether questions have several replies, and none has two that differ."""
+    replies = [(sample.question_id, sample.response) for sample in samples if sample.scored]
+    return len(set(replies)) == len(dict(replies)) < len(replies)

@@ -28,6 +28,7 @@ from punsuite.results import Summary
 from punsuite.run_folder import folder_for, slug, write_run
 from punsuite.storage import write_jsonl
 from punsuite.tasks.conversation import check_inputs
+from punsuite.tasks.draws import all_alike
 from punsuite.tasks.earlier_scores import keep_earlier_scores
 from punsuite.tasks.plan import Plan
 
@@ -91,6 +92,11 @@ def _evaluate_task(
     if not is_main_rank():
         return None
     samples = [by_id[item.id] for item in plan.items]
+    if generation["temperature"] and plan.repeats > 1 and all_alike(samples):
+        log.warning(
+            "every draw of each question is the same: the model is very sure, or the server ignores the temperature "
+            "(`transformers serve` does, unless told to sample; see docs/tasks.md)"
+        )
     summary = plan.summarise(samples, name)
     keep_earlier_scores(plan.heading(), summary, samples, [folder_for(output, summary)])
     pricing_of(choice, model, plan).charge(summary, samples)

@@ -81,6 +81,13 @@ def test_equal_draws_do_not_narrow_the_interval(cli, own_set, tmp_path):
     assert twenty == pytest.approx({**one, "n": 80}, abs=0.02)
 
 
+def test_a_server_that_does_not_sample_is_pointed_out(cli, own_set, tmp_path):
+    for name, script in {"same": lambda call: "zebra", "other": lambda call: f"guess {call.number == 0}"}.items():
+        with MockServer(script) as server:
+            err = run(cli, server, own_set, tmp_path / name, "--repeats", 2)[2]
+        assert ("ignores the temperature" in err) == (name == "same")
+
+
 def test_raising_k_asks_only_for_the_new_draws(cli, own_set, tmp_path):
     with MockServer(lambda call: f"guess {call.number}") as server:
         counts, replies = [], []
