@@ -237,18 +237,11 @@ class ChatClient:
 
     async def _do(self, job: Any, tally: Tally, budget: Budget) -> None:
         index, key, request, turns, encoding = job
-        reply = await self._ask(request, turns, encoding, budget)
-        starved = self._room.is_starved(reply, request.generation.max_tokens)
-        self.journal.put(self._capped(key) if starved else key, reply)
-        tally.add(index, reply)
-
-    async def _ask(
-        self, request: Request, turns: Sequence[Message], encoding: Mapping[str, Any], budget: Budget
-    ) -> Reply:
         try:
             urls = {name: await asyncio.wrap_future(future) for name, future in encoding.items()}
         except UnreadableImageError as error:
-            return Reply(None, error=str(error))
+            tally.add(index, Reply(None, error=str(error)))
+            return
         messages = self._messages(turns, urls)
 
         async def once(room: int) -> Reply:
@@ -257,7 +250,10 @@ class ChatClient:
             return reply
 
         # Stop strings are applied here: a server would also stop on them inside the model's reasoning.
-        return request.generation.cut(await self._room.reply(once, request.generation.max_tokens))
+        reply = request.generation.cut(await self._room.reply(once, request.generation.max_tokens))
+        starved = self._room.is_starved(reply, request.generation.max_tokens)
+        self.journal.put(self._capped(key) if starved else key, reply)
+        tally.add(index, reply)
 
 
 def _room(model: str, given: int | None, most: int | None, *, usual: int) -> Room:
