@@ -37,17 +37,6 @@ _MOST_VALUES = 1_000_000
 
 
 class _Loader(yaml.SafeLoader):
-    _depth = 0
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        self._depth += 1
-        if self._depth > MAX_NESTING:
-            problem = f"it nests more than {MAX_NESTING} levels"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
-        node = super().compose_node(parent, index)
-        self._depth -= 1
-        return node
-
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
         seen = set()
@@ -107,7 +96,9 @@ def _parse(path: Path) -> Any:
         content = yaml.load(decode(path.read_bytes(), path), _Loader)
     except InputError:
         raise
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{path} nests more than {MAX_NESTING} levels") from None
+    except (yaml.YAMLError, ValueError) as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
