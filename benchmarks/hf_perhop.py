@@ -4,7 +4,7 @@
 
 `vpun_hf` runs twice: with our decoder, and with the model's own `generate` and the image cache (share_prefix=false).
 All use the same weights, device, dtype and image splitting, and decode greedily. Loading is not timed.
-They take turns over the puzzles, so a change in the machine's load falls on both.
+They take turns over the puzzles, so a change in the machine's load falls on all.
 """
 
 from __future__ import annotations
@@ -106,25 +106,26 @@ def main() -> None:
 
     times: Counter[str] = Counter()
     parts: Counter[str] = Counter()
-    pairs = []
+    texts = []
     for start in range(0, len(groups), 3):
         requests = [request for group in groups[start : start + 3] for request in group]
         with timed(times, "plain"):
             expected = [plain.answer(request) for request in requests]
         with timed(times, "generate"):
-            generating.answer(requests, None)
+            generated = generating.answer(requests, None)
         with profiled(ours._load().model, parts), timed(times, "ours"):
             replies = ours.answer(requests, None)
-        pairs += zip(expected, (reply.text for reply in replies), strict=True)
+        texts += zip(expected, (reply.text for reply in replies), (reply.text for reply in generated), strict=True)
 
-    different = [pair for pair in pairs if pair[0] != pair[1]]
-    print(f"{args.pretrained}: {len(pairs)} questions about {len(groups)} images, {torch.get_num_threads()} threads")
+    different = [each for each in texts if len(set(each)) > 1]
+    print(f"{args.pretrained}: {len(texts)} questions about {len(groups)} images, {torch.get_num_threads()} threads")
     for clock, suffix in (("wall", ""), ("CPU", " CPU")):
         slow, fast = times[f"plain{suffix}"], times[f"ours{suffix}"]
         print(f"{clock} time: plain loop {slow:.1f} s, vpun_hf {fast:.1f} s, {slow / fast:.2f} times as fast")
         middle = times[f"generate{suffix}"]
-        print(f"  through `generate`: {middle:.1f} s, so our decoder saves {1 - fast / middle:.0%}")
-    print(f"identical replies: {len(pairs) - len(different)} of {len(pairs)}", *different, sep="\n")
+        print(f"  through `generate`: {middle:.1f} s, {slow / middle:.2f} times as fast")
+        print(f"  our decoder saves {1 - fast / middle:.0%} of that")
+    print(f"identical replies: {len(texts) - len(different)} of {len(texts)}", *different, sep="\n")
     if ours.device.type == "cpu":  # Elsewhere a module returns before its work is done.
         parts["the rest"] = times["ours"] - sum(parts.values())
         print("vpun_hf's time:", "; ".join(f"{name} {part / times['ours']:.0%}" for name, part in parts.items()))
