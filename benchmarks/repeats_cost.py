@@ -34,9 +34,10 @@ def main() -> None:
     parser.add_argument("--pretrained", default="HuggingFaceTB/SmolVLM-256M-Instruct")
     parser.add_argument("--limit", type=int, default=8, help="puzzles")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--share_prefix", default="true", help="false uses `generate` in place of our decoder")
     args = parser.parse_args()
     # One model would keep the pictures' encodings, and hand them from the first contender to the second.
-    models = {repeats: HfModel(args.pretrained, journal="none") for repeats in (1, args.repeats)}
+    models = {k: HfModel(args.pretrained, journal="none", share_prefix=args.share_prefix) for k in (1, args.repeats)}
     for model in models.values():
         timed(model, 1, args.limit, 1)
     turns = [
