@@ -87,7 +87,7 @@ def built_in(folder: Path) -> None:
     for task in ("vpun_answer", "vpun_multihop"):
         plan = make_plan(task, Options())
         rows = [{"id": item.id, "response": reference_reply(item, plan.spec.reply)} for item in plan.items]
-        seconds = score(write_table(folder / "built-in.jsonl", rows), task)[0]
+        seconds = score(write_table(folder / "built-in.jsonl", rows), task, "--hop_matcher", "rules")[0]
         print(f"{task}, built-in set: {len(rows)} replies, {seconds:.2f} s, {len(rows) / seconds:,.0f} a second")
 
 

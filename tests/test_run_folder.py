@@ -57,17 +57,20 @@ def test_a_trial_gives_way_to_the_whole_run_but_never_displaces_it(tmp_path):
 
 @pytest.mark.parametrize("steps", range(7))
 def test_a_kill_at_any_step_leaves_one_whole_run(tmp_path, steps):
-    folder = store(tmp_path, "old", signature="old")
+    # Once lmms-eval has run, a path's lock is one object for good, which a forked child may not use.
+    written = store(tmp_path / "before", "old", signature="old").relative_to(tmp_path / "before")
+    output = (tmp_path / "before").rename(tmp_path / "runs")
+    folder = output / written
     if (child := os.fork()) == 0:
         replace, left = Path.replace, iter(range(steps))
         Path.replace = lambda *paths: os._exit(0) if next(left, None) is None else replace(*paths)
         try:
-            store(tmp_path, "new", signature="new")
+            store(output, "new", signature="new")
         finally:
             os._exit(0)
     os.waitpid(child, 0)
     assert read_summary(folder).signature == next(read_samples(folder)).response == ("old" if steps < 5 else "new")
-    store(tmp_path, "third", signature="third")
+    store(output, "third", signature="third")
     assert json.loads((folder / "summary.json").read_text())["signature"] == "third"
     assert not list(folder.glob(".next*"))
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import importlib
+import logging
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from punsuite.errors import InputError
 from punsuite.languages import ENGLISH
@@ -16,11 +18,30 @@ from punsuite.metrics.judge import JUDGE_SETTINGS
 from punsuite.metrics.pretrained import DEVICE_SETTING
 from punsuite.records import Puzzle
 
+log = logging.getLogger(__name__)
+
 FAILED = "the grader failed, or its verdict was unreadable"
 NOT_ENGLISH = "the reply is not in English, which is all that this grader reads; use --hop_matcher judge"
 
 
+def _learned(args: Mapping[str, str]) -> Matcher:
+    # Imported here because it leans on the probe rules, which import this package.
+    from punsuite.metrics.hops.learned import LearnedMatcher
+
+    try:
+        return LearnedMatcher(args)
+    except InputError as error:
+        _warn_once(str(error))
+        return RulesMatcher()
+
+
+@cache
+def _warn_once(cause: str) -> None:
+    log.warning("grading hops and probes by rules, which err more and give another signature: %s", cause)
+
+
 _MAKERS: dict[str, Callable[[Mapping[str, str]], Matcher]] = {
+    "learned": _learned,
     "rules": lambda args: RulesMatcher(),
     "nli": nli.NliMatcher,
     "judge": JudgeMatcher,
@@ -41,7 +62,7 @@ def make_matcher(args: Mapping[str, str]) -> Matcher:
 
     A dotted path names a user's class, which is called with `args`; see `Matcher`.
     """
-    name = args.get("hop_matcher") or "rules"
+    name = args.get("hop_matcher") or "learned"
     if name in _MAKERS:
         return _MAKERS[name](args)
     remedy = f"choose from {', '.join(MATCHERS)}, or give module.Class for a class on PYTHONPATH"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -11,10 +12,13 @@ from punsuite.metrics.hops.explanations import read_probe
 from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.probes import right_by_rules
+from punsuite.normalise import number_key
 from punsuite.records import HOP_TYPES, Hop
 from punsuite.reply import ParsedReply
 from punsuite.tasks.item import Item
 from punsuite.tasks.scorers import Attempt, Score, Scorer
+
+_LABEL = re.compile(r"^\W*(?:the |final )?answer(?: is|:)", re.IGNORECASE)
 
 
 class ProbeScorer(Scorer):
@@ -52,10 +56,14 @@ class ProbeScorer(Scorer):
         return scores
 
     def _needs_reading(self, probe: Probe, attempt: Attempt) -> bool:
-        """The rules decide the hop that asks for the pun, as in every task, and hops that the grader cannot read."""
+        """The rules decide the pun itself, as in every task, bare numbers, and hops that the grader cannot read."""
         has_spoken = attempt.parsed.status in ("ok", "no_answer") and bool(probe.text)
-        is_just_the_answer = accuracy(probe.text, probe.accepted, probe.puzzle.language)
-        is_for_rules = probe.hop.hop_type == "multihop" or not can_read_hops(self.matcher, probe.puzzle)
+        said = _LABEL.sub("", probe.text)
+        is_just_the_answer = accuracy(said, probe.accepted, probe.puzzle.language)
+        is_bare_number = number_key(said) and number_key(probe.accepted[0])
+        is_for_rules = (
+            probe.hop.hop_type == "multihop" or is_bare_number or not can_read_hops(self.matcher, probe.puzzle)
+        )
         return has_spoken and not is_just_the_answer and not is_for_rules
 
 

@@ -35,7 +35,10 @@ class Simulation:
     """Scores eight replies to each item once. A model then draws among them, by its ability and the item's ease."""
 
     def __init__(self, task, options=None):
-        self.plan = make_plan(task, options or Options())
+        options = options or Options()
+        if "hops" in make_plan(task, options).scorers:  # The learned grader would take minutes over so many replies.
+            options = replace(options, metric_args={"hop_matcher": "rules"})
+        self.plan = make_plan(task, options)
         items = self.plan.items
         offered = {
             item.id: _replies(item, self.plan.spec.reply, items[(index + 7) % len(items)].accepted[0])

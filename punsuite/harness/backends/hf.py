@@ -15,13 +15,14 @@ from punsuite.chat.request import Keys, Request, pictures_of
 from punsuite.chat.values import switch, whole_number
 from punsuite.errors import InputError
 from punsuite.harness.backends.base import Backend, argument_names, journal_path, reject_unknown
-from punsuite.harness.backends.local import hardware, onednn
+from punsuite.harness.backends.local import hardware
 from punsuite.harness.backends.local.checkpoint import Checkpoint
 from punsuite.harness.backends.local.draft import Job, check_settings
 from punsuite.harness.backends.local.engine import Engine
 from punsuite.harness.backends.local.prompts import Prompter, thinking_switch
 from punsuite.harness.backends.local.versions import FAMILIES, installed
 from punsuite.journal import Journal
+from punsuite.metrics import onednn
 from punsuite.metrics.pretrained import dtype_argument
 from punsuite.reply import Reply
 

@@ -11,7 +11,8 @@ from punsuite.chat import Generation, Request
 from punsuite.errors import InputError, PunsuiteError
 from punsuite.harness.backends.hf import HfModel
 from punsuite.harness.backends.llava import LlavaModel
-from punsuite.harness.backends.local import batch, onednn, shared, versions
+from punsuite.harness.backends.local import batch, shared, versions
+from punsuite.metrics import onednn
 from tests.support.tiny_models import FAMILIES, save_tiny
 
 QUESTIONS = ("What?", "What is this thing?", "Why")

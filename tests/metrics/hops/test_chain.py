@@ -21,7 +21,7 @@ def chain(*steps, answer="man overboard", puzzle=PUZZLE):
 
 def chain_of(reply, puzzle=PUZZLE, correct=True):
     explanation = read_explanation(puzzle, reply)
-    return score_chain(explanation, make_matcher({}).match([explanation])[0], correct=correct)
+    return score_chain(explanation, make_matcher({"hop_matcher": "rules"}).match([explanation])[0], correct=correct)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ def judged(server):
 
 
 def test_an_unknown_matcher_is_refused_with_the_choices():
-    with pytest.raises(InputError, match="'regex'; choose from rules, nli, judge"):
+    with pytest.raises(InputError, match="'regex'; choose from learned, rules, nli, judge"):
         make_matcher({"hop_matcher": "regex"})
 
 

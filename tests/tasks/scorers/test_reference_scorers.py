@@ -36,7 +36,7 @@ def test_the_reference_gets_full_marks_overall_and_for_each_hop_type():
 
 
 def test_a_reply_that_repeats_any_built_in_reference_gets_full_marks():
-    plan = make_plan("vpun_explain", Options(prompts=("p1",)))
+    plan = make_plan("vpun_explain", Options(prompts=("p1",), metric_args={"hop_matcher": "rules"}))
     samples = plan.score({item.id: Reply(reference_reply(item, "prose")) for item in plan.items})
     assert [sample.id for sample in samples if any(sample.scores[name] < 1 for name in OVERLAP_METRICS)] == []
 

@@ -1,0 +1,140 @@
+"""Verdicts and their evidence, from the network."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from tqdm import tqdm
+
+from punsuite.errors import InputError
+from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, Probe
+from punsuite.metrics.hops.learned.cases import explanation_case, probe_case
+from punsuite.metrics.hops.learned.encoding import CLASSES, Claim, Encoded, Encoder
+from punsuite.metrics.hops.rules import RulesMatcher
+from punsuite.metrics.pretrained import choose_device, unloadable
+from punsuite.metrics.probes import right_by_rules
+
+if TYPE_CHECKING:
+    from punsuite.metrics.hops.learned.network import Network
+
+BASE_SETTING = "hop_base_model"
+BASE_MODEL, BASE_REVISION = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
+WEIGHTS = Path(__file__).with_name("weights.safetensors")
+
+# With their sizes in bytes.
+_BASE_FILES = {"model.safetensors": 737726552, "tokenizer.json": 8656624}
+_HOPS_AT_ONCE = 10
+# A sentence this close to the best one is evidence too, so that a near tie does not decide the order of the hops.
+_NEARLY_BEST = 0.85
+# Added to the logit of "present" where the rules agree, and where they do not. Chosen on the development replies.
+_WITH_RULES, _AGAINST_RULES = 1.5, -0.5
+_Item = TypeVar("_Item")
+_Model = tuple[tuple[Path, Path], Path, str]
+
+
+def base_files(folder: str | None = None) -> tuple[Path, Path]:
+    """The base model's weights and tokenizer, from `folder`, the cache or the hub."""
+    from huggingface_hub import hf_hub_download
+
+    paths = []
+    for name, size in _BASE_FILES.items():
+        try:
+            found = Path(folder, name) if folder else hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION)
+            paths.append(Path(found).expanduser())
+            if paths[-1].stat().st_size != size:
+                raise ValueError(f"{paths[-1]} is damaged, or is not that of {BASE_MODEL}")
+        except Exception as error:
+            raise unloadable(folder or BASE_MODEL, BASE_SETTING, error) from error
+    return paths[0], paths[1]
+
+
+def load_base(files: tuple[Path, Path]) -> tuple[Encoder, Network]:
+    from tokenizers import Tokenizer
+
+    from punsuite.metrics.hops.learned.network import Network
+
+    return Encoder(Tokenizer.from_file(str(files[1]))), Network(files[0])
+
+
+@lru_cache(maxsize=1)
+def _load(files: tuple[Path, Path], weights: Path, device: str) -> tuple[Encoder, Network]:
+    from safetensors.torch import load_file
+
+    encoder, network = load_base(files)
+    network.load_state_dict(load_file(weights))
+    return encoder, network.for_grading(choose_device(device))
+
+
+def _progress(items: Sequence[_Item]) -> Iterable[_Item]:
+    return tqdm(items, desc="Grading", unit="reply", delay=2, leave=False, disable=None)
+
+
+def _evidence(encoded: Encoded, vectors: Any, claim: int, steps: int) -> tuple[int, ...]:
+    """The steps in which the claim's words have their closest counterparts; the answer, if there are no steps."""
+    spans = {place: span for place, span in encoded.spans.items() if place < steps} or encoded.spans
+    vectors = vectors - vectors.mean(0)
+    vectors = vectors / vectors.norm(dim=1, keepdim=True)
+    own = [place for place, owner in enumerate(encoded.owners) if owner == claim + 1][1:-1]
+    closeness = {place: float((vectors[own] @ vectors[span].T).amax(1).mean()) for place, span in spans.items()}
+    best = max(closeness.values(), default=0.0)
+    return tuple(place for place, value in closeness.items() if value >= min(best, best * _NEARLY_BEST))
+
+
+@lru_cache(maxsize=4096)
+def _read(model: _Model, sentences: tuple[str, ...], claims: tuple[Claim, ...], steps: int) -> tuple[HopFinding, ...]:
+    """One reply at a time, so that its verdicts cannot depend on the replies that it is graded with."""
+    encoder, network = _load(*model)
+    encoded = encoder.encode(sentences, claims)
+    logits, vectors = network([encoded])
+    for row, claim in zip(logits, claims, strict=True):
+        row[CLASSES.index("present")] += _WITH_RULES if "rules say present" in claim.tags else _AGAINST_RULES
+    verdicts = [CLASSES[index] for index in logits.argmax(-1).tolist()]
+    return tuple(
+        MISSING if verdict == "missing" else HopFinding(verdict, _evidence(encoded, vectors[0], claim, steps))
+        for claim, verdict in enumerate(verdicts)
+    )
+
+
+class LearnedMatcher:
+    """Construction fetches the base model if need be, and raises `InputError` if it cannot be had."""
+
+    english_only = True
+
+    def __init__(self, args: Mapping[str, str], weights: Path = WEIGHTS) -> None:
+        if not find_spec("torch"):
+            raise InputError("the learned grader needs torch, which is not installed")
+        self._model = (base_files(args.get(BASE_SETTING)), weights, args.get("device") or "cpu")
+        self._rules = RulesMatcher()
+        self.identity: Mapping[str, object] = {
+            "matcher": "learned",
+            "base": BASE_REVISION,
+            "weights": hashlib.sha256(weights.read_bytes()).hexdigest(),
+            "rules": self._rules.identity,
+        }
+
+    def match(self, explanations: Sequence[Explanation]) -> list[list[HopFinding] | None]:
+        return [self._findings(explanation) for explanation in _progress(explanations)]
+
+    def check(self, probes: Sequence[Probe]) -> list[bool | None]:
+        return [self._is_right(probe) for probe in _progress(probes)]
+
+    def _findings(self, explanation: Explanation) -> list[HopFinding]:
+        if not explanation.steps:
+            return [MISSING] * len(explanation.puzzle.hops)
+        by_rules = self._rules.match([explanation])[0] or []
+        sentences, claims = explanation_case(explanation, by_rules)
+        learned = [
+            finding
+            for first in range(0, len(claims), _HOPS_AT_ONCE)
+            for finding in _read(self._model, sentences, claims[first : first + _HOPS_AT_ONCE], len(explanation.steps))
+        ]
+        return [ruled if ruled.verdict == own.verdict else own for own, ruled in zip(learned, by_rules, strict=True)]
+
+    def _is_right(self, probe: Probe) -> bool:
+        sentences, claims = probe_case(probe, right_by_rules(probe))
+        return bool(sentences) and _read(self._model, sentences, claims, len(sentences))[0].verdict == "present"
