@@ -159,3 +159,10 @@ def test_before_training_the_network_is_the_base_model():
     assert len(in_order) > 140 and base.config.id2label[CLASSES.index("present")] == "entailment"
     with torch.no_grad():
         assert torch.allclose(network([encoded]).logits, base(torch.tensor([in_order])).logits, atol=1e-3)
+
+
+def test_the_published_agreement_on_real_pictures_holds(shared_data):
+    names = ("re_bus", "visualpun")
+    rows = [row for name in names for row in read_labels([HELD_OUT / f"{name}.jsonl"], f"{name}:{shared_data}")]
+    assert len(rows) >= 100
+    assert audit(rows, {}).figures()["hop_agreement"]["value"] == pytest.approx(0.873, abs=0.02)
