@@ -48,7 +48,7 @@ class _Linear(nn.Module):
 
     def merged(self) -> nn.Linear:
         layer = nn.Linear(*reversed(self.weight.shape), device="meta")
-        layer.weight, layer.bias = nn.Parameter(self.weight + self.up @ self.down), self.bias
+        layer.weight, layer.bias = nn.Parameter(torch.addmm(self.weight, self.up, self.down).detach()), self.bias
         return layer
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -116,20 +116,25 @@ class Network(nn.Module):
             )
             self.word_norm = _norm(base, "deberta.embeddings")
             distances = _norm(base, "deberta.encoder")(base.get_tensor("deberta.encoder.rel_embeddings.weight"))
-            self.layers = nn.ModuleList(_Layer(base, f"deberta.encoder.layer.{n}", distances) for n in range(_LAYERS))
             self.pool, self.classify = _Linear(base, "pooler.dense"), _Linear(base, "classifier")
+        self.layers = nn.ModuleList()
+        for number in range(_LAYERS):
+            # Each layer maps the file for itself, so that its share of memory is freed as soon as it is merged.
+            with safe_open(base_weights, "pt") as base:
+                self.layers.append(_Layer(base, f"deberta.encoder.layer.{number}", distances))
         self.tags = nn.Parameter(torch.zeros(len(TAGS), _WIDTH))
 
     def for_grading(self, device: str) -> Network:
         """Fold the changes into the weights. It can then be neither trained nor saved."""
+        use_onednn = device == "cpu" and onednn.is_faster_here()
         for parent in [*self.layers, self]:
             for name, child in list(parent.named_children()):
                 if isinstance(child, _Linear):
-                    setattr(parent, name, child.merged())
-        self.requires_grad_(False).to(device)
-        if onednn.is_faster_here():
-            onednn.convert(self)
-        return self
+                    layer = child.merged()
+                    if use_onednn:
+                        onednn.convert(layer)
+                    setattr(parent, name, layer)
+        return self.requires_grad_(False).to(device)
 
     def forward(self, inputs: Sequence[Encoded]) -> Output:
         with nullcontext() if self.tags.is_cpu else self.tags.device:
