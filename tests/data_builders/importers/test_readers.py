@@ -133,7 +133,9 @@ def test_re_bus_leaves_out_hidden_rows_and_names_the_features(tmp_path):
     assert reading.puzzles["card3"].extra["attribution"] == "https://www.example.org/rebus/"
 
 
-def test_visualpun_counts_from_one_and_drops_a_caption_that_quotes_its_idiom(tmp_path):
+def test_visualpun_counts_from_one_and_drops_a_caption_that_quotes_its_idiom(tmp_path, monkeypatch):
+    # Our own captions, which are for the real pictures, would replace the source's.
+    monkeypatch.setattr("punsuite.data_builders.importers.hops.FOLDER", tmp_path)
     puzzles = read("visualpun", make_source("visualpun", tmp_path)).puzzles
     assert (puzzles["1"].answer, puzzles["1"].image.name) == ("Hold the fort", "1.jpg")
     assert (puzzles["1"].caption, puzzles["4"].caption) == ("A guard on a wall.", None)
