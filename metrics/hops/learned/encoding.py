@@ -28,6 +28,8 @@ TAGS = (
 )
 
 MOST_TOKENS = 320
+# Past this length, sentences that share no word with the claims are left out: a lot of them draws false credit.
+_MOST_WITH_ASIDES = 160
 _MOST_SENTENCE_TOKENS, _MOST_CLAIM_TOKENS = 160, 80
 _START, _END = 1, 2
 _SPELT_OUT = re.compile(r"\b[A-Z](?:(?:, ?|[-–.·] ?| )[A-Z]){2,}\b")
@@ -125,11 +127,12 @@ class Encoder:
         def priority(place: int) -> tuple[bool, int, int]:
             return place >= len(sentences) - 2, len(wanted & _stems(_vocabulary([sentences[place]]))), place
 
-        kept, room = {}, MOST_TOKENS
+        kept, used = {}, 0
         for place in sorted(places, key=priority, reverse=True)[:MOST_TOKENS]:
             tagged = self._tagged(sentences[place], claimed, answers)[:_MOST_SENTENCE_TOKENS]
-            if len(tagged) <= room:
-                kept[place], room = tagged, room - len(tagged)
+            is_ending, shared_words, _ = priority(place)
+            if used + len(tagged) <= (MOST_TOKENS if is_ending or shared_words else _MOST_WITH_ASIDES):
+                kept[place], used = tagged, used + len(tagged)
         return dict(sorted(kept.items()))
 
     def _tagged(

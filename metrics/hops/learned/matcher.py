@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from tqdm import tqdm
 
 from punsuite.errors import InputError
-from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, Probe
+from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, Probe, likeness
 from punsuite.metrics.hops.learned.cases import explanation_case, probe_case
 from punsuite.metrics.hops.learned.encoding import CLASSES, Claim, Encoded, Encoder
 from punsuite.metrics.hops.rules import RulesMatcher
@@ -30,7 +30,8 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 _BASE_FILES = {"model.safetensors": 737726552, "tokenizer.json": 8656624}
 _HOPS_AT_ONCE = 10
 # A sentence this close to the best one is evidence too, so that a near tie does not decide the order of the hops.
-_NEARLY_BEST = 0.85
+# The combining hop repeats the words of the others, so its best sentence is less sure.
+_NEARLY_BEST, _NEARLY_BEST_COMBINING = 0.85, 0.6
 # Added to the logit of "present" where the rules agree, and where they do not. Chosen on the development replies.
 _WITH_RULES, _AGAINST_RULES = 1.5, -0.5
 _Item = TypeVar("_Item")
@@ -74,15 +75,22 @@ def _progress(items: Sequence[_Item]) -> Iterable[_Item]:
     return tqdm(items, desc="Grading", unit="reply", delay=2, leave=False, disable=None)
 
 
-def _evidence(encoded: Encoded, vectors: Any, claim: int, steps: int) -> tuple[int, ...]:
-    """The steps in which the claim's words have their closest counterparts; the answer, if there are no steps."""
-    spans = {place: span for place, span in encoded.spans.items() if place < steps} or encoded.spans
+def _evidence(encoded: Encoded, vectors: Any, number: int, claim: Claim, steps: Sequence[str]) -> tuple[int, ...]:
+    """The steps in which the claim's words have their closest counterparts, the best first."""
+    spans = {place: span for place, span in encoded.spans.items() if place < len(steps)} or encoded.spans
     vectors = vectors - vectors.mean(0)
     vectors = vectors / vectors.norm(dim=1, keepdim=True)
-    own = [place for place, owner in enumerate(encoded.owners) if owner == claim + 1][1:-1]
+    own = [place for place, owner in enumerate(encoded.owners) if owner == number + 1][1:-1]
     closeness = {place: float((vectors[own] @ vectors[span].T).amax(1).mean()) for place, span in spans.items()}
+    for place in filter(closeness.__contains__, range(len(steps))):
+        closeness[place] += likeness(steps[place], claim.text) / 2
     best = max(closeness.values(), default=0.0)
-    return tuple(place for place, value in closeness.items() if value >= min(best, best * _NEARLY_BEST))
+    least = best * (_NEARLY_BEST_COMBINING if "multihop" in claim.tags else _NEARLY_BEST)
+    close = [place for place, value in closeness.items() if value >= min(best, least)]
+    close.sort(key=lambda place: -closeness[place])
+    if "multihop" in claim.tags:  # A derivation comes after what it draws on.
+        close[:2] = sorted(close[:2], reverse=True)
+    return tuple(close)
 
 
 @lru_cache(maxsize=4096)
@@ -95,8 +103,10 @@ def _read(model: _Model, sentences: tuple[str, ...], claims: tuple[Claim, ...], 
         row[CLASSES.index("present")] += _WITH_RULES if "rules say present" in claim.tags else _AGAINST_RULES
     verdicts = [CLASSES[index] for index in logits.argmax(-1).tolist()]
     return tuple(
-        MISSING if verdict == "missing" else HopFinding(verdict, _evidence(encoded, vectors[0], claim, steps))
-        for claim, verdict in enumerate(verdicts)
+        MISSING
+        if verdict == "missing"
+        else HopFinding(verdict, _evidence(encoded, vectors[0], number, claims[number], sentences[:steps]))
+        for number, verdict in enumerate(verdicts)
     )
 
 
