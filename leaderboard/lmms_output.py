@@ -19,10 +19,6 @@ RESULTS = "_results.json"
 
 # An adapter names the model better than the base it sits on.
 _NAMING_ARGS = ("peft", "delta", "pretrained", "model", "model_version", "model_name", "model_id", "path", "engine")
-_SHAPING_ARGS = (
-    *("image_splitting", "max_pixels", "min_pixels", "image_detail"),
-    *("reasoning_effort", "thinking_tokens", "enable_thinking"),
-)
 
 Reader = Callable[[], Iterator[Sample]]
 
@@ -59,19 +55,13 @@ def _pairs(arguments: Mapping[str, Any] | str | None) -> Mapping[str, Any]:
 
 def settings_in(results: Mapping[str, Any], task: str) -> dict[str, Any]:
     from punsuite.chat.secrets import public
+    from punsuite.chat.values import SHAPING, typed
 
     config = results.get("config") or {}
     arguments = _pairs(config.get("model_args"))
-    shaping = {name: arguments[name] for name in _SHAPING_ARGS if name in arguments}
+    shaping = {name: arguments[name] for name in SHAPING if name in arguments}
     given = {**(results["configs"][task].get("generation_kwargs") or {}), **shaping, **_pairs(config.get("gen_kwargs"))}
-    return {name: public(name, _typed(value)) for name, value in given.items()}
-
-
-def _typed(value: object) -> object:
-    try:
-        return json.loads(value.lower()) if isinstance(value, str) else value
-    except ValueError:
-        return value
+    return {name: public(name, typed(value)) for name, value in given.items()}
 
 
 def model_name(config: Mapping[str, Any]) -> str:

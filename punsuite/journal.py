@@ -8,9 +8,8 @@ import json
 import logging
 import os
 import re
-import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -125,27 +124,21 @@ def _is_journal(file: BinaryIO) -> bool:
 
 
 def _append(file: BinaryIO, line: bytes) -> None:
-    with _locked(file):
+    _flock(file, "LOCK_EX")
+    try:
         if file.seek(0, os.SEEK_END):
             file.seek(-1, os.SEEK_END)
             # A kill or a full disk can leave half a line, which must not swallow this one.
             line = line if file.read(1) == b"\n" else b"\n" + line
         while line:
             line = line[file.write(line) :]
-
-
-@contextlib.contextmanager
-def _locked(file: BinaryIO) -> Iterator[None]:
-    """Appends are atomic on local disks. NFS needs the lock; some cluster file systems refuse it."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    with contextlib.suppress(OSError):
-        fcntl.flock(file, fcntl.LOCK_EX)
-    try:
-        yield
     finally:
-        with contextlib.suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_UN)
+        _flock(file, "LOCK_UN")
+
+
+def _flock(file: BinaryIO, operation: str) -> None:
+    """Appends are atomic on local disks. NFS needs the lock; Windows and some cluster file systems have none."""
+    with contextlib.suppress(ImportError, OSError):
+        import fcntl
+
+        fcntl.flock(file, getattr(fcntl, operation))

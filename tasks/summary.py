@@ -48,7 +48,9 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
     if all(name in metrics for name in RECALLS):
         terms = [(sample.subject, term) for sample in scored for term in f1_terms(sample.scores)]
         metrics[F1] = {**_figure(terms), "n": len(scored)}
-    if stated := forecasts(scored):
+    sure = [sample for sample in scored if {"mean_confidence", "accuracy"} <= sample.scores.keys()]
+    stated = [Forecast(sample.scores["mean_confidence"], sample.scores["accuracy"], sample.subject) for sample in sure]
+    if stated:
         metrics["calibration_error"] = {**calibration_error(stated)._asdict(), "n": len(stated)}
     breakdowns = _breakdowns(scored, heading.headline, {*_NOT_A_BREAKDOWN, *heading.ungrouped})
     if heading.data.get("repeats") and len(draws := breakdowns.get("draw", {})) > 1:
@@ -77,12 +79,6 @@ def summarise(heading: Heading, samples: Sequence[Sample], model: str) -> Summar
         reliability=reliability(stated),
         lower_is_better=[name for name in metrics if name.startswith(tuple(heading.lower_is_better))],
     )
-
-
-def forecasts(samples: Iterable[Sample]) -> list[Forecast]:
-    """The answers that came with a confidence."""
-    stated = (sample for sample in samples if {"mean_confidence", "accuracy"} <= sample.scores.keys())
-    return [Forecast(sample.scores["mean_confidence"], sample.scores["accuracy"], sample.subject) for sample in stated]
 
 
 def summary_from_lmms(config: Mapping[str, Any], samples: Sequence[Sample], model: str) -> Summary:

@@ -7,7 +7,6 @@ import hashlib
 import io
 import os
 import struct
-from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,7 +27,7 @@ _ORIENTATION = 0x0112
 # The strictest limits among the large providers: 8,000 pixels a side, and 5 MB after base64.
 _LONGEST_SIDE = 8000
 _MOST_BYTES = 3_750_000
-_RECENT_BYTES = 32_000_000
+_MOST_RECENT = 24
 
 
 class UnreadableImageError(InputError):
@@ -82,33 +81,19 @@ class Picture:
             raise UnreadableImageError(f"{self.name} cannot be read: {error}") from None
 
 
-class DataUrls:
+class DataUrls(ThreadPoolExecutor):
     """Makes pictures ready to send on spare threads. One that was met recently is not made ready again."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
-        self._recent: OrderedDict[str, Future[str]] = OrderedDict()
-        self._sizes: dict[str, int] = {}
-
-    def __enter__(self) -> DataUrls:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        super().__init__(min(8, os.cpu_count() or 1))
+        self._recent: dict[str, Future[str]] = {}
 
     def start(self, picture: Picture) -> Future[str]:
-        future = self._recent.pop(picture.digest, None) or self._threads.submit(self._make, picture)
-        held = sum(self._sizes.get(name, 0) for name in self._recent)
-        if held > _RECENT_BYTES or len(self._recent) > 128:
-            for _ in range((len(self._recent) + 1) // 2):
-                self._sizes.pop(self._recent.popitem(last=False)[0], None)
+        future = self._recent.pop(picture.digest, None) or self.submit(data_url, picture)
         self._recent[picture.digest] = future
+        if len(self._recent) > _MOST_RECENT:
+            del self._recent[next(iter(self._recent))]
         return future
-
-    def _make(self, picture: Picture) -> str:
-        url = data_url(picture)
-        self._sizes[picture.digest] = len(url)
-        return url
 
 
 def data_url(picture: Picture) -> str:

@@ -1,4 +1,4 @@
-"""Checks on a back end's arguments, which arrive as strings or as whatever lmms-eval guessed."""
+"""Reading a back end's arguments, which arrive as strings or as whatever lmms-eval guessed."""
 
 from __future__ import annotations
 
@@ -9,6 +9,22 @@ from typing import Any
 
 from punsuite.chat.secrets import as_structure
 from punsuite.errors import InputError
+
+# The arguments of back ends, ours and lmms-eval's, that shape replies.
+SHAPING = (
+    *("image_splitting", "max_pixels", "min_pixels", "image_detail"),
+    *("reasoning_effort", "thinking_tokens", "enable_thinking"),
+)
+
+
+def typed(value: Any) -> Any:
+    """Numbers and booleans converted as lmms-eval does it."""
+    text = str(value).lower()
+    if text in ("true", "false"):
+        return text == "true"
+    if re.fullmatch(r"-?\d+", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"-?(\d+\.\d*|\.\d+|\d+(\.\d+)?e-\d+)", text) else value
 
 
 def number(name: str, value: Any, *, least: float = 0) -> float:

@@ -15,7 +15,7 @@ from punsuite.errors import PunsuiteError
 
 # Each is a module here with `add_arguments(parser)` and `run(args) -> int`. Only the chosen one is imported.
 COMMANDS = {
-    "run": "evaluate one model through lmms-eval",
+    "run": "evaluate one model",
     "sweep": "evaluate the models of a YAML file, and rank them",
     "score": "score saved replies",
     "baselines": "turn a benchmark's published replies into run folders",
@@ -91,8 +91,10 @@ def _with_underscores(arguments: Sequence[str]) -> list[str]:
 
 class _Stderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(f"{prefix}{record.getMessage()}", file=sys.stderr)
+        tqdm.write(f"{prefix}{record.getMessage()}", file=sys.stderr)
 
 
 def _log_to_stderr() -> None:

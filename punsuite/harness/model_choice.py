@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from punsuite.chat.secrets import holds_secret, public
+from punsuite.chat.values import typed
 from punsuite.tasks.options import split_pairs
 
 _NAMING_KEYS = ("pretrained", "model", "model_version", "model_name", "model_path")
@@ -60,16 +61,8 @@ class ModelChoice:
 
 
 def typed_pairs(text: str | None, flag: str) -> dict[str, Any]:
-    """`key=value,...` with numbers and booleans converted as lmms-eval does it."""
+    """`key=value,...`. Names and secrets stay text."""
     pairs = split_pairs(text, flag)
     return {
-        key: value if key in _NAMING_KEYS or holds_secret(key, value) else _typed(value) for key, value in pairs.items()
+        key: value if key in _NAMING_KEYS or holds_secret(key, value) else typed(value) for key, value in pairs.items()
     }
-
-
-def _typed(value: str) -> Any:
-    if value.lower() in ("true", "false"):
-        return value.lower() == "true"
-    if re.fullmatch(r"-?\d+", value):
-        return int(value)
-    return float(value) if re.fullmatch(r"-?(\d+\.\d*|\.\d+|\d+(\.\d+)?[eE]-\d+)", value) else value

@@ -8,7 +8,7 @@ from typing import Any
 
 from punsuite.chat.request import Generation
 from punsuite.chat.secrets import as_structure, public
-from punsuite.chat.values import number, whole_number
+from punsuite.chat.values import SHAPING, number, whole_number
 from punsuite.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -19,11 +19,6 @@ _OTHER_NAMES = {
     **dict.fromkeys(("stop", "stop_sequences", "stop_strings"), "until"),
 }
 _FOR_SAMPLING = ("top_p", "top_k")
-# The arguments of back ends, ours and lmms-eval's, that shape replies.
-_SHAPING = (
-    *("image_splitting", "max_pixels", "min_pixels", "image_detail"),
-    *("reasoning_effort", "thinking_tokens", "enable_thinking"),
-)
 
 
 def generation_from(settings: Mapping[str, Any]) -> Generation:
@@ -67,7 +62,7 @@ def sent_settings(generation: Mapping[str, Any], seed: int, backend: Mapping[str
     sent = {
         **generation,
         **({"seed": seed} if generation["temperature"] and "seed" not in generation else {}),
-        **{name: backend[name] for name in _SHAPING if name in backend},
+        **{name: backend[name] for name in SHAPING if name in backend},
         **(backend.get("parameters") or {}),
     }
     unsent = {"do_sample", *(backend.get("omit") or ()), *(backend.get("rejected_parameters") or ())}

@@ -8,6 +8,7 @@ import json
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
+from statistics import fmean
 from typing import Any
 
 import datasets
@@ -18,7 +19,6 @@ from lmms_eval.evaluator_utils import get_sample_size
 from lmms_eval.utils import simple_parse_args_string
 
 from punsuite.chat.secrets import holds_secret, public
-from punsuite.harness.lmms_scores import aggregations, scores_of
 from punsuite.harness.patches import patch
 from punsuite.harness.plugin import set_request_form
 from punsuite.harness.ranks import gather
@@ -52,7 +52,7 @@ class PunTask(ConfigurableTask):
         self.plan, self.chat = plan, chat
         # The draws of each question, on every rank.
         self._samples: dict[str, list[Sample]] = {}
-        self._metrics: dict[str, Callable[..., float | None]] = {}
+        self._figures: dict[str, float] = {}
         # Filled in once the items are chosen. lmms-eval has dumped the config by then, but keeps this very object.
         self.heading: dict[str, Any] = {}
         spec = plan.spec
@@ -159,29 +159,40 @@ class PunTask(ConfigurableTask):
             self._samples.setdefault(sample.question_id, []).append(sample)
         if 2 * sum(sample.status == "truncated" for sample in samples) > sum(sample.scored for sample in samples):
             log.warning("%s: most replies were cut off before an answer; raise max_new_tokens", self.plan.spec.name)
-        self._metrics = aggregations(samples, self.plan.spec.contrasts)
+        figures = {name: figure["value"] for name, figure in self.plan.summarise(samples, "").metrics.items()}
+        self._figures = {**figures, "coverage": fmean(sample.scored for sample in samples)}
 
     def process_results(self, doc: Mapping[str, Any], results: Any, full_docs: Any = None) -> dict[str, Any]:
-        return scores_of(self._samples[doc["id"]], self.plan.spec.contrasts, self._metrics)
+        """lmms-eval lists the metrics that are named here, and takes its standard errors from their scores."""
+        return {name: {} for name in self._figures} | _scores(self._samples[doc["id"]])
 
     def log_rows(self, row: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         """A row for each draw, with the whole sample. A lone surrogate would cost the rest of the log."""
         for at, sample in enumerate(self._samples[row["doc"]["id"]]):
             yield {
-                **{key: value for key, value in row.items() if key not in self._metrics},
+                **{key: value for key, value in row.items() if key not in self._figures},
                 **{key: row[key][at : at + 1] for key in ("resps", "filtered_resps", "token_counts")},
-                **scores_of([sample], self.plan.spec.contrasts, self._metrics),
+                **_scores([sample]),
                 "id": sample.id,
                 "status": sample.status,
                 "punsuite": json.loads(without_surrogates(json.dumps(sample.to_record(), ensure_ascii=False))),
             }
 
     def aggregation(self) -> Mapping[str, Callable[..., float | None]]:
-        return self._metrics
+        """The figures are those of the summary, which has every rank's samples."""
+        return {name: lambda _, figure=figure: figure for name, figure in self._figures.items()}
 
     def higher_is_better(self) -> dict[str, bool]:
         against = (*LOWER_IS_BETTER, *self.heading.get("lower_is_better", ()))
-        return {name: not name.startswith(against) for name in self._metrics}
+        return {name: not name.startswith(against) for name in self._figures}
+
+
+def _scores(draws: Sequence[Sample]) -> dict[str, Any]:
+    values: dict[str, list[float]] = {}
+    for sample in draws:
+        for name, value in {**sample.scores, "coverage": float(sample.scored)}.items():
+            values.setdefault(name, []).append(value)
+    return {name: {"score": fmean(each), "n": len(each), "subject": draws[0].subject} for name, each in values.items()}
 
 
 def _note_model(stock: Any, lm: Any, task_dict: dict[Any, Any], **others: Any) -> Any:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,8 +17,7 @@ from punsuite.chat.request import Request
 from punsuite.chat.secrets import secrets_in
 from punsuite.errors import InputError
 from punsuite.harness import ranks
-from punsuite.harness.backends.arguments import argument_names, journal_path, reject_unknown
-from punsuite.harness.backends.responder import Responder, request
+from punsuite.harness.backends.responder import Responder, argument_names, journal_path, reject_unknown, request
 from punsuite.harness.patches import patch
 from punsuite.harness.settings import generation_from
 from punsuite.reply import Reply, ReplyText
@@ -91,10 +89,8 @@ class Backend(Responder, lmms):
     def _read(self, instance: Instance, draw: int) -> Request:
         _, to_messages, settings, doc_id, task, split = instance.args
         docs = self.task_dict[task][split]
-        if hasattr(to_messages, "with_files"):
-            messages = to_messages.with_files(docs[doc_id])
-        else:
-            messages = partial(_messages, to_messages, docs, doc_id)
+        # Another benchmark's images are loaded only while its request is under way.
+        messages = to_messages.with_files() if hasattr(to_messages, "with_files") else lambda: to_messages(docs[doc_id])
         is_our_task = "draw" in instance.metadata
         generation = generation_from(
             settings if is_our_task else _as_chat_models_read(settings or {}, self._passed_over)
@@ -125,10 +121,6 @@ def _journal_in_place_of_cache(stock: Any, self: Any, lm: Any, reqtype: str, req
     if lm.journal.path is None:
         lm.journal.path = Path(self._cache_root or Path(self.db_path).parent) / "punsuite-journal.jsonl"
     return getattr(lm, reqtype)(requests)
-
-
-def _messages(to_messages: Callable[[Any], Any], docs: Any, doc_id: int) -> Any:
-    return to_messages(docs[doc_id])
 
 
 def _result(reply: Reply) -> GenerationResult:

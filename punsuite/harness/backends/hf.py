@@ -104,19 +104,14 @@ class HfModel(Backend):
     def answer(self, requests: Sequence[Request], progress: str | None) -> list[Reply]:
         for request in requests:
             check_settings(request.generation)
-        with self.journal:
-            known, jobs = self._sort_out(requests)
-            engine = self._load() if jobs else None
-            with Tally(len(requests), progress) as tally:
-                for index, reply in known.items():
-                    tally.add(index, reply, reused=not reply.error)
 
-                def done(job: Job, reply: Reply) -> None:
-                    self.journal.put(job.key, reply)
-                    tally.add(job.index, reply)
+        def done(job: Job, reply: Reply) -> None:
+            self.journal.put(job.key, reply)
+            tally.add(job.index, reply)
 
-                if engine is not None:
-                    engine.run(jobs, done)
+        with self.journal, Tally(len(requests), progress) as tally:
+            if jobs := self._jobs(requests, tally):
+                self._load().run(jobs, done)
         return tally.replies
 
     def clean(self) -> None:
@@ -127,25 +122,24 @@ class HfModel(Backend):
         self._engine = None
         hardware.release_memory()
 
-    def _sort_out(self, requests: Sequence[Request]) -> tuple[dict[int, Reply], list[Job]]:
-        """The replies that need no model, and the other requests grouped by image."""
+    def _jobs(self, requests: Sequence[Request], tally: Tally) -> list[Job]:
+        """The requests that need the model, grouped by image."""
         source = None if self._checkpoint.is_local else self._checkpoint.source
         keys = Keys([source, self._shapes_replies(), version("transformers")])
-        known: dict[int, Reply] = {}
         by_images: dict[tuple[str, ...], list[Job]] = {}
         for index, request in enumerate(requests):
             try:
                 turns = request.turns()
             except UnreadableImageError as error:
-                known[index] = Reply(None, error=str(error))
+                tally.add(index, Reply(None, error=str(error)))
                 continue
             key = keys.next(request, turns)
-            if (reply := self.journal.get(key)) is not None:
-                known[index] = reply
+            if (known := self.journal.get(key)) is not None:
+                tally.add(index, known, reused=True)
             else:
                 images = tuple(picture.digest for picture in pictures_of(turns))
                 by_images.setdefault(images, []).append(Job(index, request, key, images, self._room))
-        return known, [job for jobs in by_images.values() for job in jobs]
+        return [job for jobs in by_images.values() for job in jobs]
 
     def _shapes_replies(self) -> dict[str, Any]:
         thinking = {"thinking_tokens": self._room, "enable_thinking": self._thinking}

@@ -9,8 +9,7 @@ from typing import Any
 from punsuite.chat import ChatClient, Request
 from punsuite.chat.client import Budget
 from punsuite.errors import InputError
-from punsuite.harness.backends.arguments import argument_names, journal_path, reject_unknown
-from punsuite.harness.backends.responder import Responder
+from punsuite.harness.backends.responder import Responder, argument_names, journal_path, reject_unknown
 from punsuite.reply import Reply
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import gc
-
 import torch
+from accelerate.utils import release_memory as release_memory
 
 from punsuite.chat.values import whole_number
 from punsuite.errors import InputError
@@ -54,11 +53,3 @@ def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA has an exception class for it."""
     signs = ("out of memory", "can't allocate memory", "not enough memory", "alloc_failed", "invalid buffer size")
     return isinstance(error, torch.cuda.OutOfMemoryError | MemoryError) or any(s in str(error).lower() for s in signs)
-
-
-def release_memory() -> None:
-    gc.collect()
-    if torch.cuda.is_available():
-        torch.cuda.empty_cache()
-    elif torch.backends.mps.is_available():
-        torch.mps.empty_cache()
