@@ -12,7 +12,7 @@ from punsuite.parsing.steps import split_steps
 from punsuite.parsing.thinking import split_thinking
 
 # Part of every run's signature. Raise it whenever a released rule changes.
-VERSION = 2
+VERSION = 3
 
 __all__ = ["VERSION", "Expect", "extract_json", "parse_reply", "split_steps", "split_thinking"]
 

@@ -38,6 +38,9 @@ _REJECTED_BEFORE = re.compile(
 _REJECTED_AFTER = re.compile(
     r"[^.;()]{0,40}?(?:\b(?:is|are|does|do|would|can)(?: ?not|n['’]t)\b|\b(?:wrong|incorrect|unrelated|unlikely)\b)"
 )
+_DISMISSED = re.compile(
+    r"[*\"')\]}]{0,4} (?:is|seems|looks|does|would|can)(?: ?not|n?['’]t|(?: be| \w+ly)? (?:wrong|incorrect|unlikely))\b"
+)
 _CONCEDED = re.compile(r"\b(?:(?:al)?though|while) \W{0,3}$", re.IGNORECASE)
 _ENDORSED = re.compile(r"\b(?:correct|best|right one|fits|matches|so|therefore|thus|choose|pick|go with)\b", re.I)
 # "The phrase in the picture is (B) ...", after which a reply may go through the other options.
@@ -68,7 +71,8 @@ def choice_of(value: str, options: Sequence[str]) -> str | None:
     if len(bare) <= 3 and (narrow := tidy(unicodedata.normalize("NFKC", bare))) in tuple(letters):
         return narrow
     leading = None if names_several(value[:24]) else _LEADING_LETTER.match(value) or _only_letter(value)
-    letter = leading[1].upper() if leading and leading[1].upper() in letters else None
+    stands = leading and leading[1].upper() in letters and not _DISMISSED.match(value, leading.end())
+    letter = leading[1].upper() if leading and stands else None
     if exact := _only(options, lambda option: option.strip() == value.strip().removesuffix(".")):
         return exact
     if letter and re.match(r"\W{0,3}[A-Z]\)", value):
