@@ -2,7 +2,8 @@
 
     python -m training.train
 
-It runs on a CPU; one with bfloat16 instructions is about twice as fast. A stopped run goes on from its last epoch.
+It runs on a CPU. One with AVX-512 VNNI is about twice as fast, and needs a C++ compiler. A stopped run goes on from
+its last epoch.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from tqdm import tqdm
 from punsuite.metrics.hops.learned.encoding import CLASSES, Claim, Encoded, Encoder
 from punsuite.metrics.hops.learned.matcher import WEIGHTS, base_files, load_base
 from punsuite.metrics.hops.learned.network import Network
-from training import examples
+from training import examples, whole_numbers
 from training.examples import ALLOWED, Example, LabelledReply
 
 Batch = list[tuple[Encoded, Sequence[str]]]
@@ -60,20 +61,17 @@ def batches(encoder: Encoder, chosen: Iterator[Example], seed: int) -> list[Batc
     return chance.sample(grouped, len(grouped))
 
 
-def loss_of(network: Network, batch: Batch, half: bool) -> torch.Tensor:
-    with torch.autocast("cpu", torch.bfloat16, enabled=half):
-        logits = network([encoded for encoded, _ in batch]).logits
+def loss_of(network: Network, batch: Batch) -> torch.Tensor:
+    logits = network([encoded for encoded, _ in batch]).logits
     allowed = torch.tensor([[name in ALLOWED[label] for name in CLASSES] for _, labels in batch for label in labels])
-    return -logits.float().log_softmax(-1).masked_fill(~allowed, -torch.inf).logsumexp(-1).mean()
+    return -logits.log_softmax(-1).masked_fill(~allowed, -torch.inf).logsumexp(-1).mean()
 
 
 def train(epochs: int, output: Path, checkpoint: Path) -> None:
     torch.manual_seed(0)
     encoder, network = load_base(base_files())
-    half = "avx512_bf16" in Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else False
-    for layer in network.modules():
-        if half and hasattr(layer, "up"):
-            layer.weight = layer.weight.bfloat16()
+    if whole_numbers.is_faster_here():
+        whole_numbers.convert(network)
     named = dict(network.named_parameters())
     new = [name for name in named if name.endswith(("up", "down", "tags"))]
     groups = [[named[name] for name in new], [value for name, value in named.items() if name not in new]]
@@ -92,7 +90,7 @@ def train(epochs: int, output: Path, checkpoint: Path) -> None:
             progress = (epoch + (step + 0.5) / len(steps)) / epochs
             for group, rate in zip(optimiser.param_groups, (_RATE, _SMALL_RATE), strict=True):
                 group["lr"] = rate * min(progress / _WARM_UP, 1 - progress)
-            loss = loss_of(network, batch, half)
+            loss = loss_of(network, batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
