@@ -66,6 +66,7 @@ def accuracy_lenient(answer: str | None, accepted: Iterable[str]) -> float:
         return 1.0
     # An "'s" may be a possessive or "is".
     readings = {_tokens(answer or ""), _tokens(re.sub(r"['’]s\b", " is", answer or ""))}
+    readings |= set(map(_without_object, readings))
     return float(any(_same_phrase(said, _tokens(form)) for said in readings for form in accepted))
 
 
@@ -117,6 +118,12 @@ def _without_openers(tokens: Sequence[str]) -> list[Sequence[str]]:
     """The phrase, and the phrase less each further word such as "it is like"."""
     opening = next((place for place, word in enumerate(tokens) if word not in _OPENERS), 0)
     return [tokens[start:] for start in range(min(opening, 4) + 1)]
+
+
+def _without_object(tokens: tuple[str, ...]) -> tuple[str, ...]:
+    """The phrase less a closing "on someone" or "for something"."""
+    is_open = len(_core(tokens)) > 3 and tokens[-1] in _SLOTS and tokens[-2] in _PREPOSITIONS
+    return tokens[:-2] if is_open else tokens
 
 
 def _without_verb(tokens: Sequence[str]) -> Sequence[str]:

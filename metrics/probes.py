@@ -13,6 +13,7 @@ from punsuite import languages
 from punsuite.metrics.answers import accuracy
 from punsuite.metrics.hops.findings import Explanation, Probe
 from punsuite.metrics.hops.rules import RulesMatcher
+from punsuite.metrics.lenient import accuracy_lenient
 from punsuite.normalise import number_key, words
 from punsuite.records import Hop, Puzzle
 
@@ -41,12 +42,12 @@ _ARTICLE = re.compile(r"(?:^A|\ba) (?!is\b|in\b|and\b)(?=[a-z]{2})")
 def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle: Puzzle, reply: str = "") -> bool:
     """The `accuracy` rule after words that add nothing are dropped, or a sentence that states a spatial hop.
 
-    The hop that asks for the pun gets the plain rule. `reply` is the whole reply, where that is a single sentence.
+    The hop that asks for the pun gets the lenient rule. `reply` is the whole reply, where that is a single sentence.
     """
     if accuracy(answer, accepted, puzzle.language):
         return True
     if answer is None or hop.hop_type == "multihop":
-        return False
+        return puzzle.language == languages.ENGLISH and bool(accuracy_lenient(answer, accepted))
     if hop.hop_type == "spatial" and any(_states(text, hop, puzzle) for text in {answer, reply} - {""}):
         return True
     bare = languages.language(puzzle.language).without_fillers(answer)

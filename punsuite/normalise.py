@@ -128,5 +128,5 @@ def answer_spans(tokens: list[str], answer: str) -> list[tuple[int, int]]:
 
 
 def mentions(text: str, answer: str) -> bool:
-    """Whether `text` spells out `answer` in whole words. For finding leaks, never for scoring."""
+    """Whether `text` spells out `answer` in whole words. That alone never earns a score."""
     return bool(answer_spans(words(text, language_of_script(answer)), answer))

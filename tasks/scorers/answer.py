@@ -12,7 +12,7 @@ _CONDITIONS = ("stage", "perturbation")
 
 
 class AnswerScorer(Scorer):
-    version = 2
+    version = 3
     gives = ("accuracy",)
     needs_answer = True
 

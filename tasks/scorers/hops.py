@@ -11,7 +11,7 @@ from punsuite.tasks.scorers import Attempt, Score, Scorer
 
 
 class HopScorer(Scorer):
-    version = 2
+    version = 3
     settings = MATCHER_SETTINGS
     needs = ("accuracy",)
     gives = ("hop_score",)
@@ -45,7 +45,8 @@ class HopScorer(Scorer):
             if findings is None:
                 scores[place] = Score(unscored={"hop_score": FAILED})
                 continue
-            correct = attempts[place].correct
+            # "Keeping the wolf from the door" solves the pun, though the set may list only "keep".
+            correct = attempts[place].correct or attempts[place].sample.scores.get("accuracy_lenient") == 1
             chain = score_chain(explanations[place], findings, correct=correct, answer_concludes=answer_concludes)
             if attempts[place].item.accepted:
                 scores[place] = Score(chain.scores, hops=chain.hops, outcome=chain.outcome)

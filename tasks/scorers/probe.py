@@ -12,7 +12,7 @@ from punsuite.metrics.hops.explanations import read_probe
 from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.probes import right_by_rules
-from punsuite.normalise import number_key
+from punsuite.normalise import mentions, number_key
 from punsuite.records import HOP_TYPES, Hop
 from punsuite.reply import ParsedReply
 from punsuite.tasks.item import Item
@@ -22,7 +22,7 @@ _LABEL = re.compile(r"^\W*(?:the |final )?answer(?: is|:)", re.IGNORECASE)
 
 
 class ProbeScorer(Scorer):
-    version = 2
+    version = 3
     settings = MATCHER_SETTINGS
     gives = ("accuracy",)
 
@@ -40,13 +40,12 @@ class ProbeScorer(Scorer):
 
     def grade_all(self, attempts: Sequence[Attempt]) -> list[Score]:
         probes = {place: _probe(each, each.item.hop) for place, each in enumerate(attempts) if each.item.hop}
-        by_rules = {place: right_by_rules(probe) for place, probe in probes.items()}
         doubtful = {place: probe for place, probe in probes.items() if self._needs_reading(probe, attempts[place])}
         readable = {place: probe for place, probe in doubtful.items() if can_read(self.matcher, [probe.text])}
         checked = dict(zip(readable, self._check(list(readable.values())), strict=True)) if self._check else {}
         scores = [Score() for _ in attempts]
         for place, probe in probes.items():
-            right = checked.get(place, by_rules[place])
+            right = checked[place] if place in checked else right_by_rules(probe)
             if right is None:
                 scores[place] = Score(unscored={"accuracy": FAILED})
             elif not right and place in doubtful and place not in readable:
@@ -56,14 +55,15 @@ class ProbeScorer(Scorer):
         return scores
 
     def _needs_reading(self, probe: Probe, attempt: Attempt) -> bool:
-        """The rules decide the pun itself, as in every task, bare numbers, and hops that the grader cannot read."""
+        """The rules decide bare numbers, and hops that the grader cannot read."""
         has_spoken = attempt.parsed.status in ("ok", "no_answer") and bool(probe.text)
         said = _LABEL.sub("", probe.text)
         is_just_the_answer = accuracy(said, probe.accepted, probe.puzzle.language)
         is_bare_number = number_key(said) and number_key(probe.accepted[0])
-        is_for_rules = (
-            probe.hop.hop_type == "multihop" or is_bare_number or not can_read_hops(self.matcher, probe.puzzle)
-        )
+        is_for_rules = is_bare_number or not can_read_hops(self.matcher, probe.puzzle)
+        if probe.hop.hop_type == "multihop" and not is_for_rules:
+            # A pun has no synonym. The grader only says whether a reply that names it among other words commits to it.
+            is_for_rules = right_by_rules(probe) or not any(mentions(said, form) for form in probe.accepted)
         return has_spoken and not is_just_the_answer and not is_for_rules
 
 

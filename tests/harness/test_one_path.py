@@ -76,6 +76,11 @@ def test_punsuite_run_stock_lmms_eval_and_two_ranks_give_equal_samples(cli, own_
     rows = [json.loads(cli("leaderboard", tmp_path / way, "--format", "json")[1]) for way in ("one", "stock")]
     ours, theirs = ({row["task"]: row["metrics"] for row in each} for each in rows)
     assert ours == theirs and "pass_at_k" in ours["vpun_multihop"]
+    table = json.loads(next((tmp_path / "stock").rglob("*_results.json")).read_text())["results"]
+    for task, metrics in ours.items():
+        values = {name: figure["value"] for name, figure in metrics.items()}
+        assert {name: table[task][f"{name},none"] for name in metrics} == pytest.approx(values)
+    assert table["vpun_multihop"]["accuracy_stderr_clustered,none"] > 0
 
 
 def test_the_first_releases_journal_resumes_with_no_new_request(cli, own_set, tmp_path):

@@ -28,8 +28,6 @@ TAGS = (
 )
 
 MOST_TOKENS = 320
-# Past this length, sentences that share no word with the claims are left out: a lot of them draws false credit.
-_MOST_WITH_ASIDES = 160
 _MOST_SENTENCE_TOKENS, _MOST_CLAIM_TOKENS = 160, 80
 _START, _END = 1, 2
 _SPELT_OUT = re.compile(r"\b[A-Z](?:(?:, ?|[-–.·] ?| )[A-Z]){2,}\b")
@@ -130,8 +128,7 @@ class Encoder:
         kept, used = {}, 0
         for place in sorted(places, key=priority, reverse=True)[:MOST_TOKENS]:
             tagged = self._tagged(sentences[place], claimed, answers)[:_MOST_SENTENCE_TOKENS]
-            is_ending, shared_words, _ = priority(place)
-            if used + len(tagged) <= (MOST_TOKENS if is_ending or shared_words else _MOST_WITH_ASIDES):
+            if used + len(tagged) <= MOST_TOKENS:
                 kept[place], used = tagged, used + len(tagged)
         return dict(sorted(kept.items()))
 

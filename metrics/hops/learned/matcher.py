@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -28,12 +28,15 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 
 # With their sizes in bytes.
 _BASE_FILES = {"model.safetensors": 737726552, "tokenizer.json": 8656624}
+# Raise it when this package would read the same weights differently: other offsets, limits or tags.
+_VERSION = 2
 _HOPS_AT_ONCE = 10
 # A sentence this close to the best one is evidence too, so that a near tie does not decide the order of the hops.
 # The combining hop repeats the words of the others, so its best sentence is less sure.
 _NEARLY_BEST, _NEARLY_BEST_COMBINING = 0.85, 0.6
-# Added to the logit of "present" where the rules agree, and where they do not. Chosen on the development replies.
-_WITH_RULES, _AGAINST_RULES = 1.5, -0.5
+# Added to the logit of "present" where the rules or a right answer speak for it, and where neither does. Chosen on
+# the development replies.
+_SUPPORTED, _UNSUPPORTED = 2.5, -0.5
 _Item = TypeVar("_Item")
 _Model = tuple[tuple[Path, Path], Path, str]
 
@@ -71,6 +74,11 @@ def _load(files: tuple[Path, Path], weights: Path, device: str) -> tuple[Encoder
     return encoder, network.for_grading(choose_device(device))
 
 
+@cache
+def _digest(weights: Path) -> str:
+    return hashlib.sha256(weights.read_bytes()).hexdigest()
+
+
 def _progress(items: Sequence[_Item]) -> Iterable[_Item]:
     return tqdm(items, desc="Grading", unit="reply", delay=2, leave=False, disable=None)
 
@@ -99,15 +107,15 @@ def _read(model: _Model, sentences: tuple[str, ...], claims: tuple[Claim, ...], 
     encoder, network = _load(*model)
     encoded = encoder.encode(sentences, claims)
     logits, vectors = network([encoded])
-    for row, claim in zip(logits, claims, strict=True):
-        row[CLASSES.index("present")] += _WITH_RULES if "rules say present" in claim.tags else _AGAINST_RULES
-    verdicts = [CLASSES[index] for index in logits.argmax(-1).tolist()]
-    return tuple(
-        MISSING
-        if verdict == "missing"
-        else HopFinding(verdict, _evidence(encoded, vectors[0], number, claims[number], sentences[:steps]))
-        for number, verdict in enumerate(verdicts)
-    )
+    findings = []
+    for number, (row, claim) in enumerate(zip(logits, claims, strict=True)):
+        row[CLASSES.index("present")] += _SUPPORTED if {"rules say present", "solved"} & {*claim.tags} else _UNSUPPORTED
+        verdict = CLASSES[int(row.argmax())]
+        # Where the rules agree, they give the evidence. A probe needs none.
+        cites = verdict != "missing" and {"probe", f"rules say {verdict}"}.isdisjoint(claim.tags)
+        evidence = _evidence(encoded, vectors[0], number, claim, sentences[:steps]) if cites else ()
+        findings.append(HopFinding(verdict, evidence))
+    return tuple(findings)
 
 
 class LearnedMatcher:
@@ -123,7 +131,8 @@ class LearnedMatcher:
         self.identity: Mapping[str, object] = {
             "matcher": "learned",
             "base": BASE_REVISION,
-            "weights": hashlib.sha256(weights.read_bytes()).hexdigest(),
+            "version": _VERSION,
+            "weights": _digest(weights),
             "rules": self._rules.identity,
         }
 

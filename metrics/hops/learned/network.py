@@ -35,25 +35,34 @@ class Output(NamedTuple):
     vectors: Tensor
 
 
+class _Frozen(nn.Module):
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.register_buffer("weight", weight, persistent=False)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return functional.linear(inputs, self.weight)
+
+
 class _Linear(nn.Module):
     """A frozen layer of the base model, plus the change `up @ down` that training learns."""
 
     def __init__(self, base: safe_open, name: str) -> None:
         super().__init__()
-        self.register_buffer("weight", base.get_tensor(f"{name}.weight"), persistent=False)
+        self.frozen = _Frozen(base.get_tensor(f"{name}.weight"))
         self.bias = nn.Parameter(base.get_tensor(f"{name}.bias").clone())
-        outputs, inputs = self.weight.shape
+        outputs, inputs = self.frozen.weight.shape
         self.down = nn.Parameter(torch.randn(_RANK, inputs) / math.sqrt(inputs))
         self.up = nn.Parameter(torch.zeros(outputs, _RANK))
 
     def merged(self) -> nn.Linear:
-        layer = nn.Linear(*reversed(self.weight.shape), device="meta")
-        layer.weight, layer.bias = nn.Parameter(torch.addmm(self.weight, self.up, self.down).detach()), self.bias
+        weight = torch.addmm(self.frozen.weight, self.up, self.down).detach()
+        layer = nn.Linear(*reversed(weight.shape), device="meta")
+        layer.weight, layer.bias = nn.Parameter(weight), self.bias
         return layer
 
     def forward(self, inputs: Tensor) -> Tensor:
-        change = functional.linear(functional.linear(inputs, self.down), self.up)
-        return functional.linear(inputs, self.weight, self.bias) + change
+        return self.frozen(inputs) + functional.linear(functional.linear(inputs, self.down), self.up) + self.bias
 
 
 def _norm(base: safe_open, name: str) -> nn.LayerNorm:
@@ -81,10 +90,11 @@ class _Layer(nn.Module):
         self.register_buffer("distance_queries", _heads(self.query(distances)).mT.detach(), persistent=False)
         self.register_buffer("distance_keys", _heads(self.key(distances)).mT.detach(), persistent=False)
 
-    def forward(self, states: Tensor, used: slice, buckets: Tensor, hidden: Tensor) -> Tensor:
+    def forward(self, states: Tensor, first: int, end: int, buckets: Tensor, hidden: Tensor) -> Tensor:
+        """`buckets` count from the distance `first`. No distance from `end` on occurs."""
         query, key, value = _heads(self.query(states)), _heads(self.key(states)), _heads(self.value(states))
-        to_place = (query @ self.distance_keys[..., used]).gather(-1, buckets)
-        from_place = (key @ self.distance_queries[..., used]).gather(-1, buckets.mT).mT
+        to_place = (query @ self.distance_keys[..., first:end]).gather(-1, buckets)
+        from_place = (key @ self.distance_queries[..., first:end]).gather(-1, buckets.mT).mT
         weights = ((query @ key.mT + to_place + from_place) / _SCALE + hidden).softmax(-1)
         states = self.mix_norm(states + self.mix((weights @ value).transpose(1, 2).flatten(2)))
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
@@ -147,13 +157,13 @@ class Network(nn.Module):
         visible = ((asker == 0) | (seen == 0) | (asker == seen)) & (seen != _PADDING)
         hidden = torch.where(visible, 0.0, -1e4)[:, None]
         buckets = _buckets(_padded([each.positions for each in inputs]))
-        used = slice(int(buckets.min()), int(buckets.max()) + 1)
-        buckets = (buckets - used.start)[:, None].expand(-1, _HEADS, -1, -1)
+        first, end = int(buckets.min()), int(buckets.max()) + 1
+        buckets = (buckets - first)[:, None].expand(-1, _HEADS, -1, -1)
 
         tagged = (_padded([each.tags for each in inputs])[..., None] >> torch.arange(len(TAGS))) & 1
         states = self.word_norm(self.words[_padded([each.tokens for each in inputs])]) + tagged.float() @ self.tags
         for number, layer in enumerate(self.layers):
-            states = layer(states, used, buckets, hidden)
+            states = layer(states, first, end, buckets, hidden)
             if number == _EVIDENCE_LAYER:
                 vectors = states
         heads = torch.cat([states[row, each.heads] for row, each in enumerate(inputs)])

@@ -112,6 +112,10 @@ def test_a_reply_in_another_language_is_unscored():
         ("m00003:h1", "A plump honeybee with striped body and two wings", 1),
         ("m00002:h3", "It sits higher up the page than BOARD does.", 1),
         ("m00002:h3", "At the bottom, with empty space on top", 0),
+        ("m00001:h4", "To scramble eggs", 1),
+        ("m00001:h4", "Scrambled eggs, the breakfast dish", 1),
+        ("m00001:h4", "Either scrambled eggs or an omelette", 0),
+        ("m00001:h4", "Beaten eggs", 0),
     ],
 )
 def test_a_probe_is_read_for_its_meaning(probe_id, text, right):
@@ -164,4 +168,4 @@ def test_the_published_agreement_on_real_pictures_holds(shared_data):
     names = ("re_bus", "visualpun")
     rows = [row for name in names for row in read_labels([HELD_OUT / f"{name}.jsonl"], f"{name}:{shared_data}")]
     assert len(rows) >= 100
-    assert audit(rows, {}).figures()["hop_agreement"]["value"] == pytest.approx(0.873, abs=0.02)
+    assert audit(rows, {}).figures()["hop_agreement"]["value"] == pytest.approx(0.892, abs=0.02)

@@ -80,6 +80,16 @@ def test_a_bare_answer_is_incomplete_and_earns_no_hop(plan):
     assert failures(scored, lambda s: (s.outcome, s.scores["hop_score"]) == ("correct + incomplete", 0)) == ""
 
 
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [("she sat on the fence", "correct + correct"), ("sitting off the fence", "incorrect + partially correct")],
+)
+def test_the_outcome_takes_another_inflection_of_the_answer_but_no_other_word(plan, answer, outcome):
+    [item] = [item for item in plan.items if item.puzzle.answer == "sitting on the fence"]
+    [sample] = plan.score({item.id: Reply(f"{' '.join(sentences(item.puzzle))}\nAnswer: {answer}")}, [item])
+    assert (sample.scores["accuracy"], sample.outcome) == (0, outcome)
+
+
 def with_converse(sentence):
     pattern = rf"\b({'|'.join(CONVERSES)})\b"
     return re.sub(pattern, lambda found: CONVERSES[found[1]], sentence, count=1)
