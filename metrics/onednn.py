@@ -1,4 +1,4 @@
-"""Runs float32 linear layers through oneDNN on AMD processors, where torch's default, MKL, is half as fast."""
+"""Runs float32 linear layers through oneDNN. On AMD processors torch's default, MKL, is half as fast."""
 
 from __future__ import annotations
 

@@ -50,15 +50,13 @@ class Claim(NamedTuple):
 class Encoded:
     """Lists with an entry for each token. `owners` has 0 for the reply and n for the nth claim.
 
-    `tags` are bit sets over `TAGS`. `heads` says where each claim starts, and `spans` where each kept
-    sentence lies.
+    `tags` are bit sets over `TAGS`. `spans` says where each kept sentence lies.
     """
 
     tokens: list[int] = field(default_factory=list)
     tags: list[int] = field(default_factory=list)
     positions: list[int] = field(default_factory=list)
     owners: list[int] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)
     spans: dict[int, slice] = field(default_factory=dict)
 
     def add(self, tagged: Sequence[tuple[int, int]], start: int, owner: int) -> None:
@@ -109,7 +107,6 @@ class Encoder:
         for owner, (claim, text) in enumerate(zip(claims, stated, strict=True), 1):
             forms = [_stems(_vocabulary([_tidy(answer)])) for answer in claim.answers]
             is_named = any(form and form <= _stems(said) for form in forms)
-            encoded.heads.append(len(encoded.tokens))
             encoded.add([(_START, _bits([*claim.tags, *["answer named"] * is_named]))], 0, owner)
             tagged = self._tagged(text, said, answers[owner - 1], ("claim",))[:_MOST_CLAIM_TOKENS]
             encoded.add([*tagged, (_END, 0)], after_reply, owner)

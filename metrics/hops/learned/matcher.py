@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from tqdm import tqdm
 
 from punsuite.errors import InputError
-from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, Probe, likeness
-from punsuite.metrics.hops.learned.cases import explanation_case, probe_case
+from punsuite.metrics.hops.findings import MISSING, Explanation, HopFinding, Probe, Verdict, likeness
+from punsuite.metrics.hops.learned.cases import Case, explanation_case, probe_case
 from punsuite.metrics.hops.learned.encoding import CLASSES, Claim, Encoded, Encoder
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.pretrained import choose_device, unloadable
@@ -31,6 +31,8 @@ _BASE_FILES = {"model.safetensors": 737726552, "tokenizer.json": 8656624}
 # Raise it when this package would read the same weights differently: other offsets, limits or tags.
 _VERSION = 2
 _HOPS_AT_ONCE = 10
+# Reading probes together moves a logit by about 0.00001, so a verdict that leads by this much is the same alone.
+_PROBES_AT_ONCE, _SHORT_TOKENS, _CLEAR_LEAD = 8, 80, 0.01
 # A sentence this close to the best one is evidence too, so that a near tie does not decide the order of the hops.
 # The combining hop repeats the words of the others, so its best sentence is less sure.
 _NEARLY_BEST, _NEARLY_BEST_COMBINING = 0.85, 0.6
@@ -79,8 +81,8 @@ def _digest(weights: Path) -> str:
     return hashlib.sha256(weights.read_bytes()).hexdigest()
 
 
-def _progress(items: Sequence[_Item]) -> Iterable[_Item]:
-    return tqdm(items, desc="Grading", unit="reply", delay=2, leave=False, disable=None)
+def _progress(items: Sequence[_Item], unit: str = "reply") -> Iterable[_Item]:
+    return tqdm(items, desc="Grading", unit=unit, delay=2, leave=False, disable=None)
 
 
 def _evidence(encoded: Encoded, vectors: Any, number: int, claim: Claim, steps: Sequence[str]) -> tuple[int, ...]:
@@ -101,6 +103,29 @@ def _evidence(encoded: Encoded, vectors: Any, number: int, claim: Claim, steps: 
     return tuple(close)
 
 
+def _verdict(logits: Any, claim: Claim) -> tuple[Verdict, float]:
+    """With its lead over the runner-up."""
+    scores = dict(zip(CLASSES, logits.tolist(), strict=True))
+    scores["present"] += _SUPPORTED if {"rules say present", "solved"} & set(claim.tags) else _UNSUPPORTED
+    best, second, _ = sorted(CLASSES, key=lambda verdict: -scores[verdict])
+    return best, scores[best] - scores[second]
+
+
+def _clear_verdicts(model: _Model, probes: Iterable[Case]) -> dict[Case, Verdict]:
+    """Short probes are read faster together. Long ones and near ties are left out, to be read alone."""
+    encoded = {case: _load(*model)[0].encode(*case) for case in probes}
+    lengths = {case: len(each.tokens) for case, each in encoded.items()}
+    short = sorted((case for case in lengths if lengths[case] <= _SHORT_TOKENS), key=lengths.__getitem__)
+    clear = {}
+    for first in _progress(range(0, len(short), _PROBES_AT_ONCE), "batch"):
+        batch = short[first : first + _PROBES_AT_ONCE]
+        for case, row in zip(batch, _load(*model)[1]([encoded[each] for each in batch]).logits, strict=True):
+            verdict, lead = _verdict(row, case[1][0])
+            if lead > _CLEAR_LEAD:
+                clear[case] = verdict
+    return clear
+
+
 @lru_cache(maxsize=4096)
 def _read(model: _Model, sentences: tuple[str, ...], claims: tuple[Claim, ...], steps: int) -> tuple[HopFinding, ...]:
     """One reply at a time, so that its verdicts cannot depend on the replies that it is graded with."""
@@ -109,8 +134,7 @@ def _read(model: _Model, sentences: tuple[str, ...], claims: tuple[Claim, ...], 
     logits, vectors = network([encoded])
     findings = []
     for number, (row, claim) in enumerate(zip(logits, claims, strict=True)):
-        row[CLASSES.index("present")] += _SUPPORTED if {"rules say present", "solved"} & {*claim.tags} else _UNSUPPORTED
-        verdict = CLASSES[int(row.argmax())]
+        verdict, _ = _verdict(row, claim)
         # Where the rules agree, they give the evidence. A probe needs none.
         cites = verdict != "missing" and {"probe", f"rules say {verdict}"}.isdisjoint(claim.tags)
         evidence = _evidence(encoded, vectors[0], number, claim, sentences[:steps]) if cites else ()
@@ -140,7 +164,12 @@ class LearnedMatcher:
         return [self._findings(explanation) for explanation in _progress(explanations)]
 
     def check(self, probes: Sequence[Probe]) -> list[bool | None]:
-        return [self._is_right(probe) for probe in _progress(probes)]
+        cases = [probe_case(probe, right_by_rules(probe)) for probe in probes]
+        spoken = [case for case in cases if case[0]]
+        verdicts = _clear_verdicts(self._model, spoken)
+        for case in _progress([case for case in spoken if case not in verdicts]):
+            verdicts[case] = _read(self._model, *case, len(case[0]))[0].verdict
+        return [verdicts.get(case) == "present" for case in cases]
 
     def _findings(self, explanation: Explanation) -> list[HopFinding]:
         if not explanation.steps:
@@ -153,7 +182,3 @@ class LearnedMatcher:
             for finding in _read(self._model, sentences, claims[first : first + _HOPS_AT_ONCE], len(explanation.steps))
         ]
         return [ruled if ruled.verdict == own.verdict else own for own, ruled in zip(learned, by_rules, strict=True)]
-
-    def _is_right(self, probe: Probe) -> bool:
-        sentences, claims = probe_case(probe, right_by_rules(probe))
-        return bool(sentences) and _read(self._model, sentences, claims, len(sentences))[0].verdict == "present"

@@ -90,13 +90,18 @@ class _Layer(nn.Module):
         self.register_buffer("distance_queries", _heads(self.query(distances)).mT.detach(), persistent=False)
         self.register_buffer("distance_keys", _heads(self.key(distances)).mT.detach(), persistent=False)
 
-    def forward(self, states: Tensor, first: int, end: int, buckets: Tensor, hidden: Tensor) -> Tensor:
-        """`buckets` count from the distance `first`. No distance from `end` on occurs."""
+    def forward(
+        self, states: Tensor, first: int, end: int, buckets: Tensor, hidden: Tensor, only: Tensor | None
+    ) -> Tensor:
+        """`buckets` count from the distance `first`, and none reaches `end`. `only` marks the tokens to return."""
         query, key, value = _heads(self.query(states)), _heads(self.key(states)), _heads(self.value(states))
         to_place = (query @ self.distance_keys[..., first:end]).gather(-1, buckets)
         from_place = (key @ self.distance_queries[..., first:end]).gather(-1, buckets.mT).mT
         weights = ((query @ key.mT + to_place + from_place) / _SCALE + hidden).softmax(-1)
-        states = self.mix_norm(states + self.mix((weights @ value).transpose(1, 2).flatten(2)))
+        read = (weights @ value).transpose(1, 2).flatten(2)
+        if only is not None:
+            states, read = states[only], read[only]
+        states = self.mix_norm(states + self.mix(read))
         return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
 
 
@@ -136,7 +141,8 @@ class Network(nn.Module):
 
     def for_grading(self, device: str) -> Network:
         """Fold the changes into the weights. It can then be neither trained nor saved."""
-        use_onednn = device == "cpu" and onednn.is_faster_here()
+        # On inputs as short as ours, oneDNN's packed weights are faster on Intel's processors too.
+        use_onednn = device == "cpu" and torch.backends.mkldnn.enabled and onednn.is_usable()
         for parent in [*self.layers, self]:
             for name, child in list(parent.named_children()):
                 if isinstance(child, _Linear):
@@ -147,7 +153,8 @@ class Network(nn.Module):
         return self.requires_grad_(False).to(device)
 
     def forward(self, inputs: Sequence[Encoded]) -> Output:
-        with nullcontext() if self.tags.is_cpu else self.tags.device:
+        is_grading = not self.tags.requires_grad
+        with torch.inference_mode(is_grading), nullcontext() if self.tags.is_cpu else self.tags.device:
             return self._read(inputs)
 
     def _read(self, inputs: Sequence[Encoded]) -> Output:
@@ -156,15 +163,15 @@ class Network(nn.Module):
         asker, seen = owners[:, :, None], owners[:, None, :]
         visible = ((asker == 0) | (seen == 0) | (asker == seen)) & (seen != _PADDING)
         hidden = torch.where(visible, 0.0, -1e4)[:, None]
-        buckets = _buckets(_padded([each.positions for each in inputs]))
+        positions = _padded([each.positions for each in inputs])
+        buckets, heads = _buckets(positions), (positions == 0) & (owners > 0)
         first, end = int(buckets.min()), int(buckets.max()) + 1
         buckets = (buckets - first)[:, None].expand(-1, _HEADS, -1, -1)
 
         tagged = (_padded([each.tags for each in inputs])[..., None] >> torch.arange(len(TAGS))) & 1
         states = self.word_norm(self.words[_padded([each.tokens for each in inputs])]) + tagged.float() @ self.tags
         for number, layer in enumerate(self.layers):
-            states = layer(states, first, end, buckets, hidden)
+            states = layer(states, first, end, buckets, hidden, heads if number == _LAYERS - 1 else None)
             if number == _EVIDENCE_LAYER:
                 vectors = states
-        heads = torch.cat([states[row, each.heads] for row, each in enumerate(inputs)])
-        return Output(self.classify(functional.gelu(self.pool(heads))), vectors)
+        return Output(self.classify(functional.gelu(self.pool(states))), vectors)

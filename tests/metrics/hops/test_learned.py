@@ -4,6 +4,7 @@ import json
 import logging
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,15 @@ def test_a_reply_scores_the_same_alone_and_among_others(cases):
     together = {sample.id: sample for sample in explain(replies)}
     matcher._read.cache_clear()
     assert together == {key: explain({key: text})[0] for key, text in replies.items()}
+
+
+def test_probes_read_together_get_the_verdicts_that_they_get_alone(cases, monkeypatch):
+    rows = read_labels([cases / "probes.jsonl"])[::3]
+    # With every label wrong, the disagreements list each reply that was called right.
+    rows = [replace(row, labels=dict.fromkeys(row.labels, "wrong")) for row in rows]
+    together = audit(rows, {}).disagreements
+    monkeypatch.setattr(matcher, "_CLEAR_LEAD", float("inf"))
+    assert 0 < len(together) < len(rows) and audit(rows, {}).disagreements == together
 
 
 def test_a_reply_in_another_language_is_unscored():
