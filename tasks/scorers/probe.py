@@ -12,7 +12,7 @@ from punsuite.metrics.hops.explanations import read_probe
 from punsuite.metrics.hops.matchers import FAILED, NOT_ENGLISH, can_read, can_read_hops
 from punsuite.metrics.hops.rules import RulesMatcher
 from punsuite.metrics.probes import right_by_rules
-from punsuite.normalise import mentions, number_key
+from punsuite.normalise import mentions, number_key, words
 from punsuite.records import HOP_TYPES, Hop
 from punsuite.reply import ParsedReply
 from punsuite.tasks.item import Item
@@ -62,8 +62,10 @@ class ProbeScorer(Scorer):
         is_bare_number = number_key(said) and number_key(probe.accepted[0])
         is_for_rules = is_bare_number or not can_read_hops(self.matcher, probe.puzzle)
         if probe.hop.hop_type == "multihop" and not is_for_rules:
-            # A pun has no synonym. The grader only says whether a reply that names it among other words commits to it.
-            is_for_rules = right_by_rules(probe) or not any(mentions(said, form) for form in probe.accepted)
+            # A pun has no synonym, and a word or two more make another phrase: "rocket science" is not "rocket". The
+            # grader only says whether a longer reply that names the pun commits to it.
+            is_named = any(mentions(said, form) and len(words(said)) > len(words(form)) + 2 for form in probe.accepted)
+            is_for_rules = right_by_rules(probe) or not is_named
         return has_spoken and not is_just_the_answer and not is_for_rules
 
 
