@@ -46,7 +46,9 @@ def probe_is_right(answer: str | None, accepted: Sequence[str], hop: Hop, puzzle
     """
     if accuracy(answer, accepted, puzzle.language):
         return True
-    if answer is None or hop.hop_type == "multihop":
+    if answer is None:
+        return False
+    if hop.hop_type == "multihop":
         return puzzle.language == languages.ENGLISH and bool(accuracy_lenient(answer, accepted))
     if hop.hop_type == "spatial" and any(_states(text, hop, puzzle) for text in {answer, reply} - {""}):
         return True

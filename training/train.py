@@ -2,7 +2,7 @@
 
     python -m training.train
 
-It runs on a CPU. One with AVX-512 VNNI is about twice as fast, and needs a C++ compiler. A stopped run goes on from
+It runs on a CPU. One with AVX-512 VNNI is faster, and needs a C++ compiler. A stopped run goes on from
 its last epoch.
 """
 
