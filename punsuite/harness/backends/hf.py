@@ -22,7 +22,6 @@ from punsuite.harness.backends.local.engine import Engine
 from punsuite.harness.backends.local.prompts import Prompter, thinking_switch
 from punsuite.harness.backends.local.versions import FAMILIES, installed
 from punsuite.journal import Journal
-from punsuite.metrics import onednn
 from punsuite.metrics.pretrained import dtype_argument
 from punsuite.reply import Reply
 
@@ -185,9 +184,8 @@ class HfModel(Backend):
                 device_map=self._spread or self.device,
                 attn_implementation=self._attention,
             )
-            # Only in architectures that are known to use their linear layers by calling them.
-            if self.device.type == "cpu" and self._checkpoint.model_type in FAMILIES and onednn.is_faster_here():
-                onednn.convert(model)
+            if self.device.type == "cpu" and self._checkpoint.model_type in FAMILIES:
+                hardware.lay_out_for_cpu(model)
             prompter = Prompter(processor, self._image_options(processor), self._template_options)
             self._engine = Engine(model, prompter, self._batch_size, share_prefix=self._share_prefix)
         return self._engine

@@ -91,6 +91,17 @@ def test_either_kind_of_linear_layer_gives_the_same_replies(faster, tiny, photos
     assert model._load().model.lm_head.weight.is_mkldnn == faster
 
 
+@pytest.mark.parametrize("family", ["idefics3", "smolvlm", "llava_onevision"])
+def test_a_cpu_encoder_gets_its_patches_in_the_order_that_it_reads(family, tiny, photos):
+    model, in_order = HfModel(tiny(family), device="cpu"), []
+    encoder = model._load().model.get_encoder(modality="image")
+    for layer in encoder.modules():
+        if isinstance(layer, torch.nn.LayerNorm):
+            layer.register_forward_pre_hook(lambda _, args: in_order.append(args[0].is_contiguous()))
+    texts(model, questions(photos[:1]))
+    assert set(in_order) == {True}
+
+
 def test_a_long_reply_outgrows_its_cache_unharmed(tiny, photos, monkeypatch):
     monkeypatch.setattr(batch, "_SPARE_TOKENS", 2)
     requests = questions(photos[:1], Generation(20))

@@ -1,4 +1,4 @@
-"""The device, number format and batch size that suit this machine."""
+"""The device, number format, batch size and memory layout that suit this machine."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from accelerate.utils import release_memory as release_memory
 
 from punsuite.chat.values import whole_number
 from punsuite.errors import InputError
+from punsuite.metrics import onednn
 
 _DTYPES = {"fp32": "float32", "float": "float32", "fp16": "float16", "half": "float16", "bf16": "bfloat16"}
 _BATCH_SIZES = {"cpu": 16, "cuda": 32}
@@ -47,6 +48,16 @@ def choose_batch_size(wanted: object, most: object, device: torch.device) -> int
         wanted = _BATCH_SIZES.get(device.type, _OTHER_BATCH_SIZE)
     size = whole_number("batch_size", wanted, least=1)
     return size if most is None else min(size, whole_number("max_batch_size", most, least=1))
+
+
+def lay_out_for_cpu(model: torch.nn.Module) -> None:
+    """The weights keep their values. Only for architectures that are known to use their layers by calling them."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Conv2d):
+            # Otherwise SigLIP's patches come out transposed, and each layer of the encoder copies them twice.
+            layer.weight.data = layer.weight.contiguous(memory_format=torch.channels_last)
+    if onednn.is_faster_here():
+        onednn.convert(model)
 
 
 def is_out_of_memory(error: BaseException) -> bool:
