@@ -11,8 +11,9 @@ run: .venv/installed
 	@echo "That was 6 puns. For the whole set in all five styles (hours on a CPU; it resumes if stopped):"
 	@echo "  $(RUN) --output_path runs/full"
 
+# Two workers with one thread each, so that their models do not compete for a core.
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
