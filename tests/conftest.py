@@ -12,6 +12,11 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ.setdefault("PUNSUITE_CACHE", str(ROOT / ".pytest_cache" / "punsuite"))
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test ids: every worker must collect the same ids, and a gzip or zip file holds the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def no_user_settings(monkeypatch):
     for name in [name for name in os.environ if name.startswith("PUNSUITE_") and name != "PUNSUITE_CACHE"]:
