@@ -56,17 +56,19 @@ class ProbeScorer(Scorer):
 
     def _needs_reading(self, probe: Probe, attempt: Attempt) -> bool:
         """The rules decide bare numbers, and hops that the grader cannot read."""
-        has_spoken = attempt.parsed.status in ("ok", "no_answer") and bool(probe.text)
+        if attempt.parsed.status not in ("ok", "no_answer") or not probe.text:
+            return False
         said = _LABEL.sub("", probe.text)
         is_just_the_answer = accuracy(said, probe.accepted, probe.puzzle.language)
         is_bare_number = number_key(said) and number_key(probe.accepted[0])
-        is_for_rules = is_bare_number or not can_read_hops(self.matcher, probe.puzzle)
-        if probe.hop.hop_type == "multihop" and not is_for_rules:
-            # A pun has no synonym, and a word or two more make another phrase: "rocket science" is not "rocket". The
-            # grader only says whether a longer reply that names the pun commits to it.
-            is_named = any(mentions(said, form) and len(words(said)) > len(words(form)) + 2 for form in probe.accepted)
-            is_for_rules = right_by_rules(probe) or not is_named
-        return has_spoken and not is_just_the_answer and not is_for_rules
+        if is_just_the_answer or is_bare_number or not can_read_hops(self.matcher, probe.puzzle):
+            return False
+        if probe.hop.hop_type != "multihop":
+            return True
+        # A pun has no synonym, and a word or two more make another phrase: "rocket science" is not "rocket". The
+        # grader only says whether a longer reply that names the pun commits to it.
+        is_named = any(mentions(said, form) and len(words(said)) > len(words(form)) + 2 for form in probe.accepted)
+        return is_named and not right_by_rules(probe)
 
 
 def _probe(attempt: Attempt, hop: Hop) -> Probe:

@@ -111,15 +111,18 @@ def _verdict(logits: Any, claim: Claim) -> tuple[Verdict, float]:
     return best, scores[best] - scores[second]
 
 
-def _clear_verdicts(model: _Model, probes: Iterable[Case]) -> dict[Case, Verdict]:
+def _clear_verdicts(model: _Model, probes: Sequence[Case]) -> dict[Case, Verdict]:
     """Short probes are read faster together. Long ones and near ties are left out, to be read alone."""
-    encoded = {case: _load(*model)[0].encode(*case) for case in probes}
+    if not probes:
+        return {}
+    encoder, network = _load(*model)
+    encoded = {case: encoder.encode(*case) for case in probes}
     lengths = {case: len(each.tokens) for case, each in encoded.items()}
     short = sorted((case for case in lengths if lengths[case] <= _SHORT_TOKENS), key=lengths.__getitem__)
     clear = {}
     for first in _progress(range(0, len(short), _PROBES_AT_ONCE), "batch"):
         batch = short[first : first + _PROBES_AT_ONCE]
-        for case, row in zip(batch, _load(*model)[1]([encoded[each] for each in batch]).logits, strict=True):
+        for case, row in zip(batch, network([encoded[each] for each in batch]).logits, strict=True):
             verdict, lead = _verdict(row, case[1][0])
             if lead > _CLEAR_LEAD:
                 clear[case] = verdict
